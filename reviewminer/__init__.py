@@ -1,0 +1,29 @@
+"""Find out what customers think of a business, and why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from reviewminer.errors import ReviewminerError, UsageError
+from reviewminer.version import VERSION
+
+if TYPE_CHECKING:
+    from reviewminer.api.workspace import Workspace as Workspace
+
+__version__ = VERSION
+
+# Loaded on first use, so that a command imports only the libraries it needs.
+_API_MODULES = {
+    "Workspace": "workspace",
+}
+__all__ = ["ReviewminerError", "UsageError"]
+__all__ += _API_MODULES
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _API_MODULES:
+            raise AttributeError(f"module 'reviewminer' has no attribute {name!r}")
+        return getattr(import_module(f"reviewminer.api.{_API_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

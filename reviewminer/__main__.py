@@ -1,0 +1,3 @@
+from reviewminer.cli.main import run
+
+run()

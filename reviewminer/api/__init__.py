@@ -1,0 +1,1 @@
+"""The use cases, one module each. The package root exports them."""

@@ -1,0 +1,35 @@
+"""Writing a file so that a crash or a full disk leaves the old one as it was."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from reviewminer.errors import ReviewminerError
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must not be replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    target = path.resolve()
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            if target.is_file():
+                partial.chmod(target.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        reason = error.strerror or error
+        raise ReviewminerError(
+            f"Cannot write {path} ({reason}); check the folder and its free space."
+        ) from error
+    finally:
+        if partial.exists():
+            partial.unlink()

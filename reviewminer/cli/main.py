@@ -1,0 +1,62 @@
+"""The `reviewminer` command: its subcommands, and how failures become exit statuses."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from reviewminer.cli import options
+from reviewminer.cli.output import send_messages_to_stderr
+from reviewminer.errors import ReviewminerError, UsageError
+from reviewminer.messages import log
+from reviewminer.version import VERSION
+
+# Plain help: drawing it with rich would double the time it takes.
+app = typer.Typer(
+    name="reviewminer", no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"reviewminer {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def reviewminer(
+    db: options.Db = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Find out what customers think of a business, and why.
+
+    Exit status: 0 complete, 1 failed, 2 wrong usage, 3 partial with what was read kept.
+    """
+    if db:
+        os.environ["REVIEWMINER_DB"] = db
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    send_messages_to_stderr()
+    try:
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except ReviewminerError as error:
+        log.error("%s", error)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        # Python flushes again on its way out, and would report the same error twice.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            log.error("The system refused a read or a write (%s); check the path and free space.", error)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Polite HTTP and the walk over a listing's pages."""

@@ -1,0 +1,1 @@
+"""Summaries, themes, trends and comparisons: typed results from reviews and scores."""

@@ -1,0 +1,1 @@
+"""Models that give a text its stars, their files and their metrics."""

@@ -1,0 +1,1 @@
+"""The columnar batch of reviews, and site names, ratings and dates made uniform."""

@@ -1,0 +1,1 @@
+"""Bytes to reviews, one module a site or format."""

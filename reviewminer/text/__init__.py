@@ -1,0 +1,1 @@
+"""The only tokenizer: cleaning, words, sentences and n-gram keys."""
