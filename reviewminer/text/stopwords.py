@@ -1,0 +1,34 @@
+"""English words that carry grammar rather than opinion. Negators are opinion, so they are apart."""
+
+from functools import cache
+
+import numpy as np
+
+from reviewminer.arrays import Mask
+from reviewminer.text.lookup import KeyIndex
+from reviewminer.text.tokens import Tokens, word_keys
+
+STOP_WORDS = (
+    "a an the this that these those some any each every both all other such own same "
+    "i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers "
+    "herself it its itself they them their theirs themselves i'm i've i'd you're you've they're they've "
+    "we've he's she's that's there's who whom whose which what when where why how "
+    "am is are was were be been being do does did doing have has had having will would shall should "
+    "can could may might must and or so as if because while than then there here also just very "
+    "of to in on at by for with from into onto about over under between through during before after "
+    "up down out off again once"
+)
+NEGATORS = (
+    "no not never none nothing nobody neither nor without cannot hardly barely don't doesn't didn't isn't "
+    "wasn't aren't weren't won't wouldn't can't couldn't shouldn't haven't hasn't hadn't ain't"
+)
+
+
+def among(tokens: Tokens, words: str) -> Mask:
+    """Which tokens are one of these space-separated words."""
+    return _index(words).find(tokens.keys) >= 0
+
+
+@cache
+def _index(words: str) -> KeyIndex:
+    return KeyIndex(np.sort(word_keys(words.split())))
