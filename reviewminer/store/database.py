@@ -1,0 +1,131 @@
+"""Connections, transactions and their errors: all that differs between SQLite and PostgreSQL."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, create_engine, func, select
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from reviewminer.errors import StoreError
+from reviewminer.messages import log
+from reviewminer.store.address import parse_address
+
+_POSTGRES_LOCK = int.from_bytes(b"reviews")
+_POLL_SECONDS = 0.05
+_QUIET_POLLS = 20
+_BUSY_MILLISECONDS = 60_000  # a SQLite reader waits only while another process tidies the log
+_WRITER_CACHE_KIB = 128 * 1024  # holds the key index of several million reviews
+
+_FREE_SPACE = "free some disk space and run the command again"
+_RESTORE = "the file is damaged or is not a store, so restore it from a backup or name another with --db"
+_SQLITE_ADVICE = {
+    sqlite3.SQLITE_FULL: _FREE_SPACE,
+    sqlite3.SQLITE_IOERR: f"check the disk, {_FREE_SPACE}",
+    sqlite3.SQLITE_CORRUPT: _RESTORE,
+    sqlite3.SQLITE_NOTADB: _RESTORE,
+}
+
+
+class Database:
+    def __init__(self, typed: str) -> None:
+        self._address = parse_address(typed)
+        self.label = self._address.label
+        self._is_sqlite = self._address.path is not None
+        self._engine = self._sqlite(self._address.path) if self._address.path else self._postgres()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A connection whose queries all see the store as it was at the first of them."""
+        with self._connect() as connection:
+            connection.exec_driver_sql(
+                "BEGIN" if self._is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            yield connection
+
+    @contextmanager
+    def writing(self, *, creating: bool = False) -> Iterator[Connection]:
+        """One transaction, committed on leaving. Writers take turns; readers never wait for them."""
+        with self._connect() as connection:
+            polls = 0
+            # Polled, because Ctrl-C cannot interrupt SQLite's own waiting.
+            while not self._try_lock(connection, creating):
+                connection.rollback()
+                if (polls := polls + 1) == _QUIET_POLLS:
+                    log.info("Waiting for another command to finish writing to the store; Ctrl-C gives up.")
+                time.sleep(_POLL_SECONDS)
+            yield connection
+            connection.commit()
+
+    def _try_lock(self, connection: Connection, creating: bool) -> bool:
+        if not self._is_sqlite:
+            return bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_POSTGRES_LOCK))))
+        execute = connection.exec_driver_sql
+        execute("PRAGMA busy_timeout = 0")
+        try:
+            if creating:
+                execute("PRAGMA page_size = 16384")
+                execute("PRAGMA journal_mode = WAL").close()
+            execute("BEGIN IMMEDIATE")
+            execute(f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}")
+        except OperationalError as error:
+            if _sqlite_code(error.orig) != sqlite3.SQLITE_BUSY:
+                raise
+            return False
+        finally:
+            execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
+        return True
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            # Not chained: the original quotes the statement's values, and perhaps the URL.
+            raise self._explain(getattr(error, "orig", error)) from None
+
+    def _explain(self, error: BaseException) -> StoreError:
+        reason = self._address.redact(str(error)).strip().partition("\n")[0]
+        if self._is_sqlite:
+            advice = _SQLITE_ADVICE.get(_sqlite_code(error), "check the path and its permissions")
+        else:
+            advice = "check the URL, and that the server is running and has free space"
+        return StoreError(f"Cannot use the store {self.label} ({' '.join(reason.split())}); {advice}.")
+
+    def _sqlite(self, path: Path) -> Engine:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # A write-ahead log needs a writable folder, unless SQLite is told that nothing will change.
+            frozen = not os.access(path.resolve().parent, os.W_OK) and not Path(f"{path}-wal").exists()
+        except OSError as error:
+            raise self._explain(error) from None
+        uri = path.as_uri() + ("?immutable=1" if frozen else "")
+
+        def connect() -> sqlite3.Connection:
+            # The driver must not begin transactions itself: it would leave reads and DDL outside them.
+            return sqlite3.connect(
+                uri, _BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False, uri=True
+            )
+
+        return create_engine(self._address.url, creator=connect)
+
+    def _postgres(self) -> Engine:
+        url = self._address.url
+        defaults = {"connect_timeout": "10", "client_encoding": "utf8"}
+        try:
+            return create_engine(url.set(query={**defaults, **url.query}), paramstyle="format")
+        except ImportError:
+            raise StoreError(
+                'PostgreSQL needs its driver; in the reviewminer folder, run: pip install ".[postgres]"'
+            ) from None
+
+
+def _sqlite_code(error: BaseException | None) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -1,0 +1,139 @@
+"""One scrape or import: its transactions, and the record of how it ended."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Literal, Self
+
+import polars as pl
+from sqlalchemy import Connection, select
+
+from reviewminer.errors import ReviewminerError, StoreError
+from reviewminer.reviews.outcome import Outcome, Tally
+from reviewminer.store import bulk
+from reviewminer.store.database import Database
+from reviewminer.store.deliveries import Met
+from reviewminer.store.intake import Intake, listing_id
+from reviewminer.store.tables import listings, reviews, run_sites, runs
+
+RunKind = Literal["scrape", "import"]
+
+# Each commit rewrites the key index pages it touched, which is most of them, so steps grow with the run.
+_SMALLEST_STEP = 100_000
+_STEP_SHARE = 4
+
+
+class Run:
+    """The tally is committed together with the reviews it counts, so after any fault the two agree."""
+
+    def __init__(
+        self, database: Database, kind: RunKind, target: str, site: str | None, source: str | None
+    ) -> None:
+        self._database = database
+        self._live = kind == "scrape"
+        self._transaction = ExitStack()
+        self._connection: Connection | None = None
+        self._sites: set[str] = set()
+        self._finished = False
+        self.tally = self._committed = Tally()
+        started = _now()
+        with database.writing() as connection:
+            [self.id] = bulk.take_ids(connection, "run")
+            self._last_earlier_review = bulk.last_id(connection, "review")
+            record = {"id": self.id, "kind": kind, "target": _storable(target), "source": source}
+            state = {"started": started, "outcome": Outcome.UNFINISHED.value, "detail": ""}
+            connection.execute(runs.insert().values(record | state | asdict(self.tally)))
+            self._note_sites(connection, {site} if site else set())
+        self._record = runs.update().where(runs.c.id == self.id)
+        self._met = Met(self.id)
+        self._intake = Intake(self._met, started, live=self._live)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self._finished:
+            return
+        if error is None:
+            self.finish(Outcome.COMPLETE)
+            return
+        # On a full disk even this may fail; the run then stays unfinished, and the first error is told.
+        with suppress(StoreError):
+            outcome = Outcome.FAILED if isinstance(error, Exception) else Outcome.INTERRUPTED
+            self.finish(outcome, str(error) if isinstance(error, ReviewminerError) else "")
+
+    def add(self, batch: pl.DataFrame) -> Tally:
+        """Store a conformed batch in which every review has a site."""
+        if batch["site"].has_nulls():
+            raise ValueError("every review needs a site")
+        before = self.tally
+        added = Tally()
+        with self._step() as connection:
+            self._note_sites(connection, set(batch["site"].unique()))
+            for part in batch.iter_slices(bulk.BATCH_SIZE):
+                added += self._intake.add(connection, part)
+            self.tally = before + added
+        return added
+
+    def state_total(self, site: str, source: str, total: int) -> None:
+        """Record how many reviews the listing says it has."""
+        if not 0 <= total < 2**53:  # a page can claim anything
+            return
+        with self._step() as connection:
+            self._note_sites(connection, {site})
+            listing = listings.c.id == listing_id(connection, site, source)
+            connection.execute(listings.update().where(listing).values(stated_total=total))
+
+    def mark_vanished(self, site: str, source: str) -> int:
+        """After a whole walk, mark the listing's reviews that it did not meet; count the newly marked."""
+        with self._step() as connection:
+            present = select(reviews.c.id).where(
+                reviews.c.listing_id.in_(select(listings.c.id).filter_by(site=site, source=source)),
+                reviews.c.vanished.is_(None),
+                reviews.c.id <= self._last_earlier_review,
+            )
+            ids = bulk.fetch(connection, present)["id"]
+            missed = ids.filter(~self._met.has(ids))
+            bulk.update(connection, reviews, missed.to_frame().with_columns(vanished=_now()))
+        return len(missed)
+
+    def finish(self, outcome: Outcome, detail: str = "") -> None:
+        with self._step(commit=True) as connection:
+            ending = {"outcome": outcome.value, "detail": _storable(detail), "finished": _now()}
+            connection.execute(self._record.values(ending))
+        self._finished = True
+
+    @contextmanager
+    def _step(self, *, commit: bool = False) -> Iterator[Connection]:
+        """A piece of work in the open transaction. If it fails, all that is uncommitted is undone."""
+        try:
+            with self._transaction:
+                connection = self._connection or self._transaction.enter_context(self._database.writing())
+                self._connection = None
+                if connection.scalar(select(runs.c.id).where(runs.c.id == self.id)) is None:
+                    raise StoreError("Another command removed what this one was adding; run it again.")
+                yield connection
+                step = max(_SMALLEST_STEP, self._committed.total // _STEP_SHARE)
+                if not (commit or self._live or self.tally.total - self._committed.total >= step):
+                    self._transaction, self._connection = self._transaction.pop_all(), connection
+                    return
+                connection.execute(self._record.values(asdict(self.tally)))
+            self._committed = self.tally
+        except BaseException:
+            self._connection, self.tally = None, self._committed
+            raise
+
+    def _note_sites(self, connection: Connection, sites: set[str]) -> None:
+        for site in sorted(sites - self._sites):
+            connection.execute(run_sites.insert().values(run_id=self.id, site=site))
+        self._sites |= sites
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+
+
+def _storable(text: str) -> str:
+    """A file's name need not be valid Unicode, and PostgreSQL cannot store NUL."""
+    return text.encode(errors="replace").decode().replace("\0", "")
