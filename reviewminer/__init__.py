@@ -7,6 +7,9 @@ from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.version import VERSION
 
 if TYPE_CHECKING:
+    from reviewminer.api.stored import remove as remove
+    from reviewminer.api.stored import runs as runs
+    from reviewminer.api.stored import sites as sites
     from reviewminer.api.workspace import Workspace as Workspace
 
 __version__ = VERSION
@@ -14,6 +17,9 @@ __version__ = VERSION
 # Loaded on first use, so that a command imports only the libraries it needs.
 _API_MODULES = {
     "Workspace": "workspace",
+    "remove": "stored",
+    "runs": "stored",
+    "sites": "stored",
 }
 __all__ = ["ReviewminerError", "UsageError"]
 __all__ += _API_MODULES

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from reviewminer.cli import options
+from reviewminer.cli import options, stored
 from reviewminer.cli.output import send_messages_to_stderr
 from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.messages import log
@@ -39,6 +39,11 @@ def reviewminer(
     """
     if db:
         os.environ["REVIEWMINER_DB"] = db
+
+
+app.command("sites")(stored.sites)
+app.command("runs")(stored.runs)
+app.command("remove")(stored.remove)
 
 
 def run() -> None:

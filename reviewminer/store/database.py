@@ -18,7 +18,6 @@ _POSTGRES_LOCK = int.from_bytes(b"reviews")
 _POLL_SECONDS = 0.05
 _QUIET_POLLS = 20
 _BUSY_MILLISECONDS = 60_000  # a SQLite reader waits only while another process tidies the log
-_WRITER_CACHE_KIB = 128 * 1024  # holds the key index of several million reviews
 
 _FREE_SPACE = "free some disk space and run the command again"
 _RESTORE = "the file is damaged or is not a store, so restore it from a backup or name another with --db"
@@ -73,7 +72,9 @@ class Database:
                 execute("PRAGMA page_size = 16384")
                 execute("PRAGMA journal_mode = WAL").close()
             execute("BEGIN IMMEDIATE")
-            execute(f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}")
+            # Room for a batch and for the key index, all of whose pages every batch touches.
+            pages = execute("PRAGMA page_count").scalar_one()
+            execute(f"PRAGMA cache_size = {min(2_000 + pages // 20, 16_000)}")
         except OperationalError as error:
             if _sqlite_code(error.orig) != sqlite3.SQLITE_BUSY:
                 raise

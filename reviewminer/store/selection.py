@@ -1,7 +1,7 @@
 """Which reviews a command is about: its sites, days and slice, checked once."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
 from difflib import get_close_matches
 
@@ -12,6 +12,8 @@ from reviewminer.messages import counted, log
 from reviewminer.reviews.sites import site_name
 from reviewminer.store.bulk import among, last_id
 from reviewminer.store.tables import listings, reviews
+
+Names = str | Sequence[str] | None
 
 _MOST_ROWS = 2**62  # anything larger overflows SQL's integers, and means the same
 
@@ -27,16 +29,8 @@ class Selection:
 
 
 def choose(
-    connection: Connection,
-    sites: str | Sequence[str] | None,
-    since: date | str | None,
-    until: date | str | None,
-    skip: int,
-    limit: int | None,
+    connection: Connection, sites: Names, since: date | None, until: date | None, skip: int, limit: int | None
 ) -> Selection:
-    first, last = parse_day(since, "--since"), parse_day(until, "--until")
-    if first and last and first > last:
-        raise UsageError(f"--since {first} is after --until {last}; swap them.")
     if skip < 0 or (limit or 0) < 0:
         raise UsageError("--skip and --limit count reviews; give 0 or more.")
     filled = select(listings.c.site).where(exists().where(reviews.c.listing_id == listings.c.id))
@@ -47,18 +41,24 @@ def choose(
         )
     names = resolve_sites(sites, stored)
     limit = limit and min(limit, _MOST_ROWS)
-    selection = Selection(names, first, last, min(skip, _MOST_ROWS), limit, last_id(connection, "review"))
-    if first or last:
-        any_day = conditions(connection, replace(selection, since=None, until=None))
+    say_undated(connection, Selection(names, since, until))
+    return Selection(names, since, until, min(skip, _MOST_ROWS), limit, last_id(connection, "review"))
+
+
+def say_undated(connection: Connection, selection: Selection) -> None:
+    if selection.since or selection.until:
+        any_day = conditions(connection, Selection(selection.sites))
         if undated := connection.scalar(select(func.count()).where(reviews.c.date.is_(None), *any_day)):
             log.info("Choosing by date leaves out %s.", counted(undated, "undated review"))
-    return selection
 
 
-def resolve_sites(typed: str | Sequence[str] | None, stored: Collection[str]) -> tuple[str, ...]:
+def site_names(typed: Names) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(site_name, [typed] if isinstance(typed, str) else typed or ())))
+
+
+def resolve_sites(typed: Names, stored: Collection[str]) -> tuple[str, ...]:
     """The stored names of the sites asked for, or of every site."""
-    asked = [typed] if isinstance(typed, str) else typed or ()
-    names = tuple(dict.fromkeys(name if name in stored else site_name(name) for name in asked))
+    names = site_names(typed)
     for name in names:
         if name not in stored:
             near = [site for site in sorted(stored) if name in site] or get_close_matches(name, stored)
@@ -67,7 +67,14 @@ def resolve_sites(typed: str | Sequence[str] | None, stored: Collection[str]) ->
     return names or tuple(sorted(stored))
 
 
-def parse_day(value: date | str | None, option: str) -> date | None:
+def parse_period(since: date | str | None, until: date | str | None) -> tuple[date | None, date | None]:
+    first, last = _parse_day(since, "--since"), _parse_day(until, "--until")
+    if first and last and first > last:
+        raise UsageError(f"--since {first} is after --until {last}; swap them.")
+    return first, last
+
+
+def _parse_day(value: date | str | None, option: str) -> date | None:
     if isinstance(value, datetime):
         return value.date()
     if not isinstance(value, str):

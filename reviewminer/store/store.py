@@ -12,13 +12,14 @@ from sqlalchemy import Connection, func, select
 from reviewminer.store import bulk
 from reviewminer.store.database import Database
 from reviewminer.store.reading import Reader
+from reviewminer.store.removal import Removal, remove_import, remove_site
 from reviewminer.store.run import Run, RunKind
-from reviewminer.store.selection import Selection, choose, conditions
-from reviewminer.store.summaries import RunRecord, SiteSummary, run_records, site_summaries
-from reviewminer.store.tables import reviews, run_sites, runs, scores
+from reviewminer.store.selection import Names, Selection, choose, conditions, parse_period
+from reviewminer.store.summaries import RunRecord, SiteSummary, history, site_summaries
+from reviewminer.store.tables import reviews, scores
 from reviewminer.store.upgrade import make_current
 
-__all__ = ["Run", "RunRecord", "Selection", "SiteSummary", "Store"]
+__all__ = ["Removal", "Run", "RunRecord", "Selection", "SiteSummary", "Store"]
 
 
 class Store:
@@ -40,7 +41,7 @@ class Store:
 
     def select(
         self,
-        sites: str | Sequence[str] | None = None,
+        sites: Names = None,
         *,
         since: date | str | None = None,
         until: date | str | None = None,
@@ -49,7 +50,7 @@ class Store:
     ) -> Selection:
         """Check a command's arguments against the store, and resolve the names of its sites."""
         with self._database.reading() as connection:
-            return choose(connection, sites, since, until, skip, limit)
+            return choose(connection, sites, *parse_period(since, until), skip, limit)
 
     def count(self, selection: Selection, rated: bool = False) -> int:
         with self._database.reading() as connection:
@@ -77,18 +78,30 @@ class Store:
         with self._database.reading() as connection:
             return Reader(connection, columns).by_id(pl.Series(ids).cast(pl.Int64))
 
-    def sites(self, names: str | Sequence[str] | None = None) -> list[SiteSummary]:
+    def sites(
+        self, names: Names = None, *, since: date | str | None = None, until: date | str | None = None
+    ) -> list[SiteSummary]:
+        """In the order asked, or else by name."""
         with self._database.reading() as connection:
-            return site_summaries(connection, names)
+            return site_summaries(connection, names, *parse_period(since, until))
 
     def run(self, kind: RunKind, target: str, site: str | None = None, source: str | None = None) -> Run:
         return Run(self._database, kind, target, site, source)
 
-    def runs(self, site: str | None = None) -> list[RunRecord]:
-        """Newest first."""
-        of_site = runs.c.id.in_(select(run_sites.c.run_id).where(run_sites.c.site == site))
+    def runs(
+        self, site: Names = None, *, since: date | str | None = None, until: date | str | None = None
+    ) -> list[RunRecord]:
+        """Newest first; none for a site that no run has concerned."""
         with self._database.reading() as connection:
-            return run_records(connection, *([] if site is None else [of_site]))
+            return history(connection, site, *parse_period(since, until))
+
+    def remove_site(self, site: str, *, dry_run: bool = False) -> Removal:
+        with self._database.reading() if dry_run else self._database.writing() as connection:
+            return remove_site(connection, site, dry_run=dry_run)
+
+    def remove_import(self, run_id: int, *, dry_run: bool = False) -> Removal:
+        with self._database.reading() if dry_run else self._database.writing() as connection:
+            return remove_import(connection, run_id, dry_run=dry_run)
 
     def cached_scores(self, model: str, text_keys: NDArray[np.int64]) -> pl.DataFrame:
         """The `text_key` and `stars` of those texts that this model has scored."""

@@ -1,16 +1,15 @@
 """What the store holds for each site, and the history of its scrapes and imports."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 import polars as pl
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from reviewminer.reviews.outcome import Outcome, Tally
-from reviewminer.store.bulk import among, fetch
-from reviewminer.store.selection import resolve_sites
+from reviewminer.store.bulk import fetch
+from reviewminer.store.selection import Names, Selection, conditions, resolve_sites, say_undated, site_names
 from reviewminer.store.tables import listings, reviews, run_sites, runs
 
 
@@ -70,11 +69,25 @@ def run_records(connection: Connection, *where: ColumnElement[bool]) -> list[Run
     ]
 
 
-def site_summaries(connection: Connection, names: str | Sequence[str] | None) -> list[SiteSummary]:
-    """In the order asked, or else by name."""
+def history(connection: Connection, sites: Names, since: date | None, until: date | None) -> list[RunRecord]:
+    where: list[ColumnElement[bool]] = []
+    if names := site_names(sites):
+        where.append(runs.c.id.in_(select(run_sites.c.run_id).where(run_sites.c.site.in_(names))))
+    if since:
+        where.append(runs.c.started >= datetime.combine(since, time.min))
+    if until:
+        where.append(runs.c.started <= datetime.combine(until, time.max))
+    return run_records(connection, *where)
+
+
+def site_summaries(
+    connection: Connection, names: Names, since: date | None, until: date | None
+) -> list[SiteSummary]:
     every = fetch(connection, select(listings))
     sites = resolve_sites(names, set(every["site"]))
     chosen = every.filter(pl.col("site").is_in(sites))
+    selection = Selection(sites, since, until)
+    say_undated(connection, selection)
     figures = select(
         reviews.c.listing_id.label("id"),
         func.count().label("reviews"),
@@ -83,7 +96,7 @@ def site_summaries(connection: Connection, names: str | Sequence[str] | None) ->
         func.min(reviews.c.date).label("first_date"),
         func.max(reviews.c.date).label("last_date"),
         func.count(reviews.c.vanished).label("vanished"),
-    ).where(among(reviews.c.listing_id, chosen["id"]))
+    ).where(*conditions(connection, selection))
     per_listing = chosen.join(fetch(connection, figures.group_by(reviews.c.listing_id)), on="id", how="left")
     stated = pl.col("stated_total").is_not_null()
     per_site = per_listing.group_by("site").agg(
@@ -102,10 +115,9 @@ def site_summaries(connection: Connection, names: str | Sequence[str] | None) ->
     last_runs = {
         site: run for run in reversed(run_records(connection, runs.c.id.in_(latest))) for site in run.sites
     }
-    summaries = {
-        row["site"]: SiteSummary(
-            **row | {"sources": tuple(row["sources"])}, last_run=last_runs.get(row["site"])
-        )
-        for row in per_site.iter_rows(named=True)
-    }
-    return [summaries[site] for site in sites]
+    rows = {row["site"]: row for row in per_site.iter_rows(named=True)}
+    for site, row in rows.items():
+        row.update(sources=tuple(row["sources"]), last_run=last_runs.get(site))
+        if since or until:  # the site's own total covers every day
+            row.update(stated_total=None, stored_of_stated=None)
+    return [SiteSummary(**rows[site]) for site in sites]
