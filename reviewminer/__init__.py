@@ -7,6 +7,9 @@ from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.version import VERSION
 
 if TYPE_CHECKING:
+    from reviewminer.api.exporting import export as export
+    from reviewminer.api.importing import import_reviews as import_reviews
+    from reviewminer.api.scraping import scrape as scrape
     from reviewminer.api.stored import remove as remove
     from reviewminer.api.stored import runs as runs
     from reviewminer.api.stored import sites as sites
@@ -17,6 +20,9 @@ __version__ = VERSION
 # Loaded on first use, so that a command imports only the libraries it needs.
 _API_MODULES = {
     "Workspace": "workspace",
+    "export": "exporting",
+    "import_reviews": "importing",
+    "scrape": "scraping",
     "remove": "stored",
     "runs": "stored",
     "sites": "stored",

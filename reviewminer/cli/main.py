@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from reviewminer.cli import options, stored
+from reviewminer.cli import files, options, scrape, stored
 from reviewminer.cli.output import send_messages_to_stderr
 from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.messages import log
@@ -41,6 +41,9 @@ def reviewminer(
         os.environ["REVIEWMINER_DB"] = db
 
 
+app.command("scrape")(scrape.scrape)
+app.command("import")(files.import_files)
+app.command("export")(files.export)
 app.command("sites")(stored.sites)
 app.command("runs")(stored.runs)
 app.command("remove")(stored.remove)

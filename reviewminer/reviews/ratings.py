@@ -51,7 +51,7 @@ def read_rating(value: str) -> tuple[float, float | None] | None:
         text = _HALF.sub(".5", _WORD.sub(lambda word: _WORDS[word[0]], text))
         if match := _PLAIN.fullmatch(text):
             return _number(match[1]), None
-        if match := _FRACTION.fullmatch(text):
+        if (match := _FRACTION.fullmatch(text)) and _number(match[2]) >= 3:
             return _number(match[1]), _number(match[2])
         if match := _SCALE_FIRST.fullmatch(text):
             return _number(match[2]), _number(match[1])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, create_engine, func, select
+from sqlalchemy import Connection, Engine, create_engine, event, func, select
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from reviewminer.errors import StoreError
@@ -34,6 +34,7 @@ class Database:
         self._address = parse_address(typed)
         self.label = self._address.label
         self._is_sqlite = self._address.path is not None
+        self._rehearsal: Connection | None = None
         self._engine = self._sqlite(self._address.path) if self._address.path else self._postgres()
 
     def close(self) -> None:
@@ -51,6 +52,10 @@ class Database:
     @contextmanager
     def writing(self, *, creating: bool = False) -> Iterator[Connection]:
         """One transaction, committed on leaving. Writers take turns; readers never wait for them."""
+        if self._rehearsal:
+            with self._rehearsal.begin_nested():
+                yield self._rehearsal
+            return
         with self._connect() as connection:
             polls = 0
             # Polled, because Ctrl-C cannot interrupt SQLite's own waiting.
@@ -61,6 +66,16 @@ class Database:
                 time.sleep(_POLL_SECONDS)
             yield connection
             connection.commit()
+
+    @contextmanager
+    def rehearsing(self) -> Iterator[None]:
+        with self.writing() as connection:
+            self._rehearsal = connection
+            try:
+                yield
+            finally:
+                self._rehearsal = None
+                connection.rollback()
 
     def _try_lock(self, connection: Connection, creating: bool) -> bool:
         if not self._is_sqlite:
@@ -115,7 +130,10 @@ class Database:
                 uri, _BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False, uri=True
             )
 
-        return create_engine(self._address.url, creator=connect)
+        engine = create_engine(self._address.url, creator=connect)
+        # On Ctrl-C SQLAlchemy would close without a rollback, and an open cursor would keep the lock.
+        event.listen(engine, "handle_error", lambda context: setattr(context, "is_disconnect", False))
+        return engine
 
     def _postgres(self) -> Engine:
         url = self._address.url

@@ -1,6 +1,7 @@
 """The store as the rest of reviewminer sees it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from datetime import date
 from typing import Self
 
@@ -87,6 +88,10 @@ class Store:
 
     def run(self, kind: RunKind, target: str, site: str | None = None, source: str | None = None) -> Run:
         return Run(self._database, kind, target, site, source)
+
+    def rehearsal(self) -> AbstractContextManager[None]:
+        """Runs inside this block count truly, each seeing the ones before, and are then all undone."""
+        return self._database.rehearsing()
 
     def runs(
         self, site: Names = None, *, since: date | str | None = None, until: date | str | None = None
