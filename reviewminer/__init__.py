@@ -7,18 +7,30 @@ from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.version import VERSION
 
 if TYPE_CHECKING:
+    from reviewminer.api.analysis import analyze as analyze
+    from reviewminer.api.analysis import analyze_many as analyze_many
+    from reviewminer.api.evaluation import evaluate as evaluate
     from reviewminer.api.exporting import export as export
     from reviewminer.api.importing import import_reviews as import_reviews
+    from reviewminer.api.models import load_model as load_model
+    from reviewminer.api.phrases import phrases as phrases
     from reviewminer.api.scraping import scrape as scrape
     from reviewminer.api.stored import remove as remove
     from reviewminer.api.stored import runs as runs
     from reviewminer.api.stored import sites as sites
+    from reviewminer.api.training import train as train
     from reviewminer.api.workspace import Workspace as Workspace
 
 __version__ = VERSION
 
 # Loaded on first use, so that a command imports only the libraries it needs.
 _API_MODULES = {
+    "analyze": "analysis",
+    "analyze_many": "analysis",
+    "evaluate": "evaluation",
+    "load_model": "models",
+    "phrases": "phrases",
+    "train": "training",
     "Workspace": "workspace",
     "export": "exporting",
     "import_reviews": "importing",

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from reviewminer.cli import files, options, scrape, stored
+from reviewminer.cli import analysis, files, options, scrape, stored, training
 from reviewminer.cli.output import send_messages_to_stderr
 from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.messages import log
@@ -47,6 +47,10 @@ app.command("export")(files.export)
 app.command("sites")(stored.sites)
 app.command("runs")(stored.runs)
 app.command("remove")(stored.remove)
+app.command("train")(training.train)
+app.command("evaluate")(training.evaluate)
+app.command("analyze")(analysis.analyze)
+app.command("phrases")(analysis.phrases)
 
 
 def run() -> None:

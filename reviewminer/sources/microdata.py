@@ -11,7 +11,9 @@ _HAS_REVIEWS = re.compile(r"""item(?:type|prop)\s*=\s*["']?[^"'<>]{0,200}review"
 _PROSE = {"reviewbody", "description", "text", "headline", "name", "author"}
 # Text for screen readers, and the questionnaire that Bazaarvoice's widget puts in the body.
 _FURNITURE = re.compile(r"off-?screen|sr-only|visually-?hidden|screen-reader|bv-content-data\b", re.I)
-_EXPANDER = re.compile(r"(read|show|see|view)[\s_-]?(more|less|full)|^\W*(more|less)\W*$", re.I)
+_CONTROL = re.compile(
+    r"(read|show|see|view)[\s_-]?(more|less|full)|^(more|less)$|report[_-](review|abuse)", re.I
+)
 
 
 def read_microdata(html: str) -> Any:
@@ -49,8 +51,8 @@ def _is_furniture(element: Any) -> bool:
     if element.tag == "button" or _FURNITURE.search(classes):
         return True
     label = element.text_content().strip()
-    is_link = element.tag == "a" and _EXPANDER.search(classes)
-    return bool(is_link or (element.tag in ("a", "span") and _EXPANDER.fullmatch(label.strip(".… "))))
+    is_link = element.tag == "a" and _CONTROL.search(classes)
+    return bool(is_link or (element.tag in ("a", "span") and _CONTROL.fullmatch(label.strip(".… "))))
 
 
 def _as_json_ld(value: Any) -> Any:
