@@ -33,7 +33,9 @@ class KeyIndex:
 
 
 def _directory_bits(entries: int) -> int:
-    return min(entries.bit_length() + 1, max(entries.bit_length() - 2, 22))
+    """Sparse for a small table, where a walk costs more than memory; dense for a large one."""
+    size = entries.bit_length()
+    return max(min(size + 5, 17), min(size + 1, 23), size - 2)
 
 
 @kernel

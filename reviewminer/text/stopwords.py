@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from reviewminer.arrays import Mask
+from reviewminer.arrays import Flags, Mask
 from reviewminer.text.lookup import KeyIndex
 from reviewminer.text.tokens import Tokens, word_keys
 
@@ -26,9 +26,18 @@ NEGATORS = (
 
 def among(tokens: Tokens, words: str) -> Mask:
     """Which tokens are one of these space-separated words."""
-    return _index(words).find(tokens.keys) >= 0
+    return word_classes(tokens, words).astype(np.bool_)
+
+
+def word_classes(tokens: Tokens, *lists: str) -> Flags:
+    """Which list each token is in, counting from 1, or 0."""
+    index, classes = _classes(lists)
+    return classes.take(index.find(tokens.keys))
 
 
 @cache
-def _index(words: str) -> KeyIndex:
-    return KeyIndex(np.sort(word_keys(words.split())))
+def _classes(lists: tuple[str, ...]) -> tuple[KeyIndex, Flags]:
+    keys = [word_keys(words.split()) for words in lists]
+    classes = np.repeat(np.arange(1, len(lists) + 1, dtype=np.uint8), list(map(len, keys)))
+    ordered, first = np.unique(np.concatenate(keys), return_index=True)
+    return KeyIndex(ordered), np.append(classes[first], np.uint8(0))  # position -1 means "not found"

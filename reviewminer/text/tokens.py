@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewminer.arrays import Bounds, Flags, Indices, Keys
+from reviewminer.arrays import Bounds, Flags, Indices, Keys, Mask
 from reviewminer.kernels import kernel
 from reviewminer.text import characters
 from reviewminer.text.keys import EMPTY, join, spell
@@ -35,6 +35,11 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
+
+    @property
+    def wordless(self) -> Mask:
+        """Reviews with neither a word nor an emoji."""
+        return np.equal(self.fingerprints, EMPTY)
 
     def phrase(self, first: int, last: int) -> str:
         """The text from one token to another, inclusive, as written."""

@@ -1,0 +1,74 @@
+"""Model files: NumPy's zip of plain arrays, with a JSON header. Nothing is pickled."""
+
+import json
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from reviewminer.atomic import atomic_write
+from reviewminer.errors import ModelError
+from reviewminer.models.averager import Averager
+from reviewminer.models.bayes import Bayes
+from reviewminer.models.familiarity import Familiarity
+from reviewminer.models.linear import Linear
+from reviewminer.models.metrics import Accuracy
+from reviewminer.models.model import Experience, TrainedModel
+
+FORMAT_VERSION = 1
+"""Covers the arrays, and the tokenizer and key arithmetic that give them their meaning."""
+STARTER = Path(__file__).with_name("starter.npz")
+KINDS: dict[str, type[TrainedModel]] = {model.kind: model for model in (Linear, Averager, Bayes)}
+
+
+def write_model(model: TrainedModel, path: Path) -> None:
+    experience = model.experience
+    header = {
+        "format": FORMAT_VERSION,
+        "kind": model.kind,
+        "mean_stars": experience.mean_stars,
+        "least_known_share": experience.familiarity.least_share,
+        "kept_back": model.kept_back and asdict(model.kept_back),
+    }
+    with atomic_write(path) as file:
+        np.savez(
+            file,
+            allow_pickle=False,
+            header=np.frombuffer(json.dumps(header).encode(), np.uint8),
+            seen_texts=experience.texts,
+            known_words=experience.familiarity.words,
+            **model.arrays,
+        )
+
+
+def read_model(path: Path) -> TrainedModel:
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            header = json.loads(archive["header"].tobytes())
+            if header["format"] > FORMAT_VERSION:
+                raise ModelError(
+                    f"{path} is from a newer reviewminer (model format {header['format']}, and this one"
+                    f" reads up to {FORMAT_VERSION}); upgrade reviewminer to use it."
+                )
+            arrays = {name: archive[name] for name in archive.files if name != "header"}
+        familiarity = Familiarity(arrays.pop("known_words"), header["least_known_share"])
+        experience = Experience(arrays.pop("seen_texts"), header["mean_stars"], familiarity)
+        model = KINDS[header["kind"]](experience, arrays)
+        model.kept_back = header["kept_back"] and Accuracy(**header["kept_back"])
+    except (
+        OSError,
+        EOFError,
+        BadZipFile,
+        zlib.error,
+        RuntimeError,
+        ValueError,
+        TypeError,
+        LookupError,
+    ) as error:
+        raise ModelError(
+            f"{path} is damaged or is not a model ({error}); run `reviewminer train` again,"
+            " or use `--model starter`."
+        ) from error
+    return model

@@ -1,0 +1,74 @@
+"""The default model: a five-way softmax over word and phrase keys. Its score is the expected stars."""
+
+import numpy as np
+
+from reviewminer.arrays import Bounds, Floats, Indices, Weights
+from reviewminer.kernels import kernel
+from reviewminer.models.linear_features import feature_keys, feature_phrases
+from reviewminer.models.model import Arrays, Evidence, Experience, TrainedModel
+from reviewminer.text.lookup import KeyIndex
+from reviewminer.text.tokens import Tokens
+
+STARS = np.arange(1.0, 6.0)
+SCALE, EFFORT, COLUMNS = 5, 6, 7
+"""A feature's row: a weight for each star, its scale, and the root of its summed squared gradients."""
+
+
+class Linear(TrainedModel):
+    kind = "linear"
+
+    def __init__(self, experience: Experience, arrays: Arrays) -> None:
+        super().__init__(experience, arrays)
+        self.index = KeyIndex(arrays["keys"])
+        self.table = arrays["table"].reshape(len(arrays["keys"]), COLUMNS)
+        self.bias = arrays["bias"].reshape(COLUMNS)
+        self._single: Weights | None = None
+
+    def _rows(self, positions: Indices) -> tuple[Indices, Weights]:
+        """Numba cannot read half precision, and widening the whole table is wasted on one sentence."""
+        if self._single is None and len(positions) < len(self.table) // 50:
+            rows = self.table[positions].astype(np.float32)
+            return np.where(positions < 0, -1, np.arange(len(positions))).astype(np.int32), rows
+        if self._single is None:
+            self._single = self.table.astype(np.float32)
+        return positions, self._single
+
+    def guess(self, tokens: Tokens) -> Floats:
+        keys, bounds = feature_keys(tokens)
+        sums = _sum_rows(*self._rows(self.index.find(keys)), bounds)
+        length = np.sqrt(sums[:, SCALE:])
+        logits = sums[:, :SCALE] / np.where(length > 0, length, np.nan) + self.bias[:SCALE]
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        stars: Floats = (odds * STARS).sum(axis=1) / odds.sum(axis=1)
+        return stars.clip(1, 5)
+
+    def evidence(self, tokens: Tokens) -> Evidence:
+        phrases = feature_phrases(tokens)
+        positions = self.index.find(phrases.keys)
+        rows = self.table[positions].astype(np.float64)
+        pull = (rows[:, :SCALE] * (STARS - 3)).mean(axis=1) * rows[:, SCALE]
+        return Evidence(phrases, np.where(positions >= 0, pull, np.nan))
+
+
+@kernel
+def _sum_rows(positions: Indices, table: Weights, bounds: Bounds) -> Floats:
+    """For each review, its scaled weights summed by star, then its squared length."""
+    sums = np.zeros((len(bounds) - 1, SCALE + 1))
+    known = np.empty(len(positions), np.int32)
+    for review in range(len(bounds) - 1):
+        count = 0
+        for at in range(bounds[review], bounds[review + 1]):  # without a branch to mispredict
+            known[count] = positions[at]
+            count += int(positions[at] >= 0)
+        one = two = three = four = five = squares = np.float64(0)
+        for at in range(count):
+            row = known[at]
+            scale = np.float64(table[row, SCALE])
+            one += scale * table[row, 0]
+            two += scale * table[row, 1]
+            three += scale * table[row, 2]
+            four += scale * table[row, 3]
+            five += scale * table[row, 4]
+            squares += scale * scale
+        sums[review] = (one, two, three, four, five, squares)
+    return sums

@@ -1,0 +1,77 @@
+"""What the linear model sees of a review. Each kind of feature paid its way on held-out sites."""
+
+import numpy as np
+
+from reviewminer.arrays import Bounds, Flags, Indices, Keys
+from reviewminer.kernels import kernel
+from reviewminer.text.keys import join
+from reviewminer.text.ngrams import Phrases, once_each
+from reviewminer.text.stopwords import NEGATORS, STOP_WORDS, word_classes
+from reviewminer.text.tokens import IN_TITLE, OPENS_SENTENCE, WORD, Tokens
+
+_CONTRASTS = "but however although though except unfortunately"
+_STOP_WORD, _NEGATOR, _CONTRAST = 1, 2, 3
+_NEGATION_REACH = 8
+_SENTENCE_START, _NEGATED, _TITLED = np.uint64(1), np.uint64(2), np.uint64(3)
+_MOST_PER_TOKEN = 5
+
+
+def feature_keys(tokens: Tokens) -> tuple[Keys, Bounds]:
+    """Each review's features, once each."""
+    keys, _, _, bounds = _features(tokens.keys, tokens.flags, tokens.bounds, _classes(tokens), False)
+    kept, bounds = once_each(keys, bounds)
+    return keys.take(kept), bounds
+
+
+def feature_phrases(tokens: Tokens) -> Phrases:
+    """The same, with the words they came from."""
+    keys, firsts, lasts, bounds = _features(tokens.keys, tokens.flags, tokens.bounds, _classes(tokens), True)
+    kept, bounds = once_each(keys, bounds)
+    return Phrases(keys[kept], firsts[kept], lasts[kept], bounds)
+
+
+def _classes(tokens: Tokens) -> Flags:
+    return word_classes(tokens, STOP_WORDS, NEGATORS, _CONTRASTS)
+
+
+@kernel
+def _features(
+    words: Keys, flags: Flags, word_bounds: Bounds, classes: Flags, locate: bool
+) -> tuple[Keys, Indices, Indices, Bounds]:
+    most = len(words) * _MOST_PER_TOKEN
+    keys, bounds = np.empty(most, np.uint64), np.zeros(len(word_bounds), np.int64)
+    firsts, lasts = np.empty(most if locate else 0, np.int32), np.empty(most if locate else 0, np.int32)
+    count = 0
+    for review in range(len(word_bounds) - 1):
+        opening = last_content = negator = -1
+        for at in range(word_bounds[review], word_bounds[review + 1]):
+            word, is_word, first_feature = words[at], flags[at] & WORD, count
+            if flags[at] & OPENS_SENTENCE or opening < 0:
+                opening, last_content, negator = at, -1, -1
+            if not is_word or classes[at] == _CONTRAST or at - negator > _NEGATION_REACH:
+                negator = -1
+
+            # The word, told apart when a negator governs it, and its pair with the token before.
+            keys[count] = join(word, _NEGATED) if negator >= 0 else word
+            keys[count + 1] = join(words[at - 1] if at > opening else _SENTENCE_START, word)
+            count += 2
+            if flags[at] & IN_TITLE:  # both again, since a title weighs more
+                keys[count], keys[count + 1] = join(keys[count - 2], _TITLED), join(keys[count - 1], _TITLED)
+                count += 2
+            if locate:
+                firsts[first_feature:count:2] = negator if negator >= 0 else at
+                firsts[first_feature + 1 : count : 2] = max(at - 1, opening)
+
+            if is_word and classes[at] != _STOP_WORD:  # a pair across stop words: "kept (my) money"
+                if 0 <= last_content < at - 1:
+                    keys[count] = join(words[last_content], word)
+                    if locate:
+                        firsts[count] = last_content
+                    count += 1
+                last_content = at
+            if locate:
+                lasts[first_feature:count] = at
+            if classes[at] == _NEGATOR:
+                negator = at
+        bounds[review + 1] = count
+    return keys[:count], firsts[:count], lasts[:count], bounds

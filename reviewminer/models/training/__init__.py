@@ -1,0 +1,1 @@
+"""Building the models in one pass over the reviews, in bounded memory."""
