@@ -13,7 +13,7 @@ from reviewminer.errors import UsageError
 # A mistyped URL must not become a file with the password in its name.
 _MEANT_AS_URL = re.compile(r"://|^(postgres(ql)?|sqlite)(\+\w+)?:|^[^\\]{2,}:.*@|password\s*=", re.I)
 _QUERY_PASSWORD = re.compile(r"password=(.*)", re.I | re.S)
-_UNREADABLE = (
+UNREADABLE = (
     "The store's URL cannot be read; write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE,"
     " with any @ in the password as %40."
 )
@@ -39,7 +39,7 @@ def parse_address(typed: str) -> Address:
     try:
         url = make_url(typed)
     except (ArgumentError, ValueError):
-        raise UsageError(_UNREADABLE) from None
+        raise UsageError(UNREADABLE) from None
     backend = url.get_backend_name().lower()
     if backend == "sqlite" and not (url.host or url.username):
         if url.query:
@@ -53,7 +53,7 @@ def parse_address(typed: str) -> Address:
     # A bare @ or a missing ? leaves part of the password where a host or a database is expected.
     after_login = typed.partition("://")[2].partition(":")[2].partition("@")[2]
     if "@" in in_query + after_login or re.search("[@=]", place + (url.username or "").replace("@", "")):
-        raise UsageError(_UNREADABLE)
+        raise UsageError(UNREADABLE)
     # A bare & or ; splits a password into what the driver would quote as unknown options.
     pieces = re.split("[&;=]", in_query)
     secrets = {url.password or "", *pieces, *map(unquote_plus, pieces)} - {""}

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, create_engine, event, func, select
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
-from reviewminer.errors import StoreError
+from reviewminer.errors import StoreError, UsageError
 from reviewminer.messages import log
-from reviewminer.store.address import parse_address
+from reviewminer.store.address import UNREADABLE, parse_address
 
 _POSTGRES_LOCK = int.from_bytes(b"reviews")
 _POLL_SECONDS = 0.05
@@ -127,10 +127,11 @@ class Database:
         def connect() -> sqlite3.Connection:
             # The driver must not begin transactions itself: it would leave reads and DDL outside them.
             return sqlite3.connect(
-                uri, _BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False, uri=True
-            )
+                uri, _BUSY_MILLISECONDS / 1000, uri=True, isolation_level=None,
+                check_same_thread=False, cached_statements=0,
+            )  # fmt: skip
 
-        engine = create_engine(self._address.url, creator=connect)
+        engine = _engine(self._address.url, creator=connect)
         # On Ctrl-C SQLAlchemy would close without a rollback, and an open cursor would keep the lock.
         event.listen(engine, "handle_error", lambda context: setattr(context, "is_disconnect", False))
         return engine
@@ -139,11 +140,18 @@ class Database:
         url = self._address.url
         defaults = {"connect_timeout": "10", "client_encoding": "utf8"}
         try:
-            return create_engine(url.set(query={**defaults, **url.query}), paramstyle="format")
+            return _engine(url.set(query={**defaults, **url.query}), paramstyle="format")
+        except ArgumentError:
+            raise UsageError(UNREADABLE) from None
         except ImportError:
             raise StoreError(
                 'PostgreSQL needs its driver; in the reviewminer folder, run: pip install ".[postgres]"'
             ) from None
+
+
+def _engine(url: URL, **options: object) -> Engine:
+    # Statements that list thousands of ids are never repeated, and would fill any cache with megabytes.
+    return create_engine(url, query_cache_size=0, **options)
 
 
 def _sqlite_code(error: BaseException | None) -> int:

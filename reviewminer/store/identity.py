@@ -25,6 +25,16 @@ def digests(frame: pl.DataFrame, *parts: pl.Expr | str) -> pl.Series:
     return pl.Series("key", hashes.view(np.int64))
 
 
+def _id_keys(batch: pl.DataFrame) -> pl.Series:
+    """An id's closing digits are added to the hash of the rest, so neighbours share a page of the index."""
+    ids = batch.with_columns(digits=pl.col("source_id").str.extract("[0-9]{1,9}$", 0).fill_null(""))
+    length = pl.col("digits").str.len_bytes()
+    rest = pl.col("source_id").str.strip_suffix(pl.col("digits"))
+    return digests(ids, "site", "source", length, rest) + ids["digits"].cast(
+        pl.Int64, strict=False
+    ).fill_null(0)
+
+
 def _spaced(name: str) -> pl.Expr:
     """A file saved again with other line ends holds the same reviews."""
     return pl.col(name).str.replace_all(r"\s{2,}|[^\S ]", " ")
@@ -38,7 +48,7 @@ class Keys:
         self._pages: dict[bytes, pl.Series] | None = {} if pages else None
 
     def of(self, batch: pl.DataFrame) -> pl.Series:
-        keys = digests(batch, "site", "source", "source_id")
+        keys = _id_keys(batch)
         without_id = batch.with_row_index().filter(pl.col("source_id").is_null())
         if without_id.is_empty():
             return keys

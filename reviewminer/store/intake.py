@@ -17,14 +17,6 @@ from reviewminer.store.tables import aliases, listings, reviews, superseded
 _MERGED = ["id", "key", "listing_id", "source", "source_id", *versions.FIELDS]
 
 
-def listing_id(connection: Connection, site: str, source: str) -> int:
-    found = connection.scalar(select(listings.c.id).filter_by(site=site, source=source))
-    if found is None:
-        [found] = bulk.take_ids(connection, "listing")
-        connection.execute(listings.insert().values(id=found, site=site, source=source))
-    return int(found)
-
-
 class Intake:
     """One run's way into the reviews table. `live` data, from a scrape, always wins."""
 
@@ -39,7 +31,7 @@ class Intake:
     def add(self, connection: Connection, batch: pl.DataFrame) -> Tally:
         if (last_id := bulk.last_id(connection, "review")) != self._last_id:  # others have added reviews
             self._matcher, self._last_id = Matcher(self._met, last_id), last_id
-        rows = _with_listings(connection, batch.with_columns(self._keys.of(batch))).with_row_index("row")
+        rows = with_listings(connection, batch.with_columns(self._keys.of(batch))).with_row_index("row")
         rows = rows.join(_ids_by_key(connection, rows["key"]), on="key", how="left", maintain_order="left")
         known = rows.filter(pl.col("id").is_not_null())
         if self._live:  # a walk believes the first version that it meets
@@ -127,10 +119,17 @@ class Intake:
         connection.execute(marked.values(vanished=None))
 
 
-def _with_listings(connection: Connection, batch: pl.DataFrame) -> pl.DataFrame:
-    names = batch.select("site", "source").unique(maintain_order=True)
-    ids = pl.Series("listing_id", [listing_id(connection, *name) for name in names.iter_rows()], pl.Int64)
-    return batch.join(names.with_columns(ids), on=["site", "source"], maintain_order="left")
+def with_listings(connection: Connection, batch: pl.DataFrame) -> pl.DataFrame:
+    names = ["site", "source"]
+    every = select(listings.c.id.label("listing_id"), listings.c.site, listings.c.source)
+    stored = bulk.fetch(connection, every)
+    missing = (
+        batch.select(names).unique(maintain_order=True).join(stored, names, "anti", maintain_order="left")
+    )
+    ids = bulk.take_ids(connection, "listing", missing.height)
+    missing = missing.select(pl.int_range(ids.start, ids.stop).alias("listing_id"), *names)
+    bulk.insert(connection, listings, missing.rename({"listing_id": "id"}))
+    return batch.join(pl.concat([stored, missing]), names, maintain_order="left")
 
 
 def _ids_by_key(connection: Connection, keys: pl.Series) -> pl.DataFrame:

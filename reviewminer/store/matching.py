@@ -29,7 +29,7 @@ def _clue(*parts: pl.Expr | str, given: pl.Expr) -> pl.Expr:
 
 
 _dated = pl.col("date").is_not_null()
-_signed = _dated & pl.col("author").is_not_null() & pl.col("rating").is_not_null()
+_signed = _dated & pl.col("signed") & pl.col("rating").is_not_null()
 # Surest first. A clue only proposes pairs; `_same_review` judges them.
 _CLUES = {
     "everything": _clue("text", "date", "rating", "product", "author", given=_dated | pl.col("long")),
@@ -75,7 +75,7 @@ def _same_review() -> pl.Expr:
     differ = _conflict("rating", "date", "author", "title", "url") | (
         _conflict("text") & ~long_text.fill_null(False)
     )
-    evidence = long_text | _same("author", "date", "rating") | short_text
+    evidence = long_text | (pl.col("signed") & _same("author", "date", "rating")) | short_text
     return _same("site") & _routes_may_meet & ~_conflict("product") & ~(one_route & differ) & evidence
 
 
@@ -90,7 +90,7 @@ def _fold(texts: pl.Series) -> pl.Series:
 def _comparable(rows: pl.DataFrame, label: str) -> pl.DataFrame:
     uncut = pl.col("text").str.replace(CUT_MARK, "")
     frame = rows.select(label, *_COMPARED).with_columns(
-        author=named_author,
+        signed=named_author.is_not_null(),
         text=uncut,
         cut=uncut.str.len_bytes() < pl.col("text").str.len_bytes(),
         long=has_long_text,

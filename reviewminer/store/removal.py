@@ -11,7 +11,16 @@ from reviewminer.store.bulk import BATCH_SIZE, among, fetch, fetch_among, last_i
 from reviewminer.store.deliveries import delivered
 from reviewminer.store.selection import resolve_sites
 from reviewminer.store.summaries import RunRecord, run_records
-from reviewminer.store.tables import aliases, deliveries, listings, reviews, run_sites, runs, superseded
+from reviewminer.store.tables import (
+    aliases,
+    deliveries,
+    listings,
+    reviews,
+    run_sites,
+    runs,
+    scores,
+    superseded,
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ def _delete_reviews(connection: Connection, ids: pl.Series) -> None:
     for part in ids.sort().to_frame().iter_slices(BATCH_SIZE):
         for column in (aliases.c.review_id, superseded.c.review_id, reviews.c.id):
             connection.execute(column.table.delete().where(among(column, part["id"])))
+    # Scores are keyed by a text's hash and belong to no one site, so they go only with the last review.
+    connection.execute(scores.delete().where(~select(reviews.c.id).exists()))
 
 
 def _delete_runs(connection: Connection, which: ColumnElement[bool]) -> None:

@@ -1,5 +1,6 @@
 """One scrape or import: its transactions, and the record of how it ended."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
@@ -14,7 +15,8 @@ from reviewminer.reviews.outcome import Outcome, Tally
 from reviewminer.store import bulk
 from reviewminer.store.database import Database
 from reviewminer.store.deliveries import Met
-from reviewminer.store.intake import Intake, listing_id
+from reviewminer.store.intake import Intake, with_listings
+from reviewminer.store.summaries import run_records
 from reviewminer.store.tables import listings, reviews, run_sites, runs
 
 RunKind = Literal["scrape", "import"]
@@ -67,13 +69,13 @@ class Run:
         """Store a conformed batch in which every review has a site."""
         if batch["site"].has_nulls():
             raise ValueError("every review needs a site")
-        before = self.tally
         added = Tally()
         with self._step() as connection:
             self._note_sites(connection, set(batch["site"].unique()))
             for part in batch.iter_slices(bulk.BATCH_SIZE):
                 added += self._intake.add(connection, part)
-            self.tally = before + added
+            self.tally += added
+            connection.execute(self._record.values(asdict(self.tally)))
         return added
 
     def state_total(self, site: str, source: str, total: int) -> None:
@@ -82,8 +84,8 @@ class Run:
             return
         with self._step() as connection:
             self._note_sites(connection, {site})
-            listing = listings.c.id == listing_id(connection, site, source)
-            connection.execute(listings.update().where(listing).values(stated_total=total))
+            listing = with_listings(connection, pl.DataFrame({"site": site, "source": source}))
+            bulk.update(connection, listings, listing.select(id="listing_id", stated_total=pl.lit(total)))
 
     def mark_vanished(self, site: str, source: str) -> int:
         """After a whole walk, mark the listing's reviews that it did not meet; count the newly marked."""
@@ -108,21 +110,29 @@ class Run:
     def _step(self, *, commit: bool = False) -> Iterator[Connection]:
         """A piece of work in the open transaction. If it fails, all that is uncommitted is undone."""
         try:
-            with self._transaction:
-                connection = self._connection or self._transaction.enter_context(self._database.writing())
-                self._connection = None
-                if connection.scalar(select(runs.c.id).where(runs.c.id == self.id)) is None:
-                    raise StoreError("Another command removed what this one was adding; run it again.")
-                yield connection
-                step = max(_SMALLEST_STEP, self._committed.total // _STEP_SHARE)
-                if not (commit or self._live or self.tally.total - self._committed.total >= step):
-                    self._transaction, self._connection = self._transaction.pop_all(), connection
-                    return
-                connection.execute(self._record.values(asdict(self.tally)))
-            self._committed = self.tally
+            connection, self._connection = self._connection, None
+            connection = connection or self._begin()
+            yield connection
+            step = max(_SMALLEST_STEP, self._committed.total // _STEP_SHARE)
+            if commit or self._live or self.tally.total - self._committed.total >= step:
+                self._transaction.close()
+                self._committed = self.tally
+            else:
+                self._connection = connection
         except BaseException:
             self._connection, self.tally = None, self._committed
+            self._transaction.__exit__(*sys.exc_info())
             raise
+
+    def _begin(self) -> Connection:
+        connection = self._transaction.enter_context(self._database.writing())
+        records = run_records(connection, runs.c.id == self.id)
+        if not records:
+            raise StoreError("Another command removed what this one was adding; run it again.")
+        # Read back, because an interrupted commit may or may not have happened.
+        self.tally = self._committed = records[0].tally
+        self._sites = set(records[0].sites)
+        return connection
 
     def _note_sites(self, connection: Connection, sites: set[str]) -> None:
         for site in sorted(sites - self._sites):

@@ -1,5 +1,7 @@
 """Creating and upgrading a store on first use, and refusing a database that we must not touch."""
 
+from threading import Lock
+
 from sqlalchemy import Connection, column, inspect, select, table
 
 from reviewminer.errors import StoreError
@@ -7,6 +9,7 @@ from reviewminer.store.database import Database
 from reviewminer.store.tables import REVISION, listings
 
 _SCRIPTS = "reviewminer.migrations:."
+_one_at_a_time = Lock()  # Alembic keeps its state in module globals
 _version = table("alembic_version", column("version_num"))
 
 
@@ -26,7 +29,7 @@ def make_current(database: Database) -> None:
             f"The store {database.label} was written by a newer reviewminer; upgrade reviewminer to use it."
         )
     # Alembic reads the version again under the lock, so the loser of a race has nothing left to do.
-    with database.writing(creating=revision is None) as connection:
+    with _one_at_a_time, database.writing(creating=revision is None) as connection:
         settings.attributes["connection"] = connection
         command.upgrade(settings, "head")
 

@@ -1,6 +1,7 @@
 """Merging another version of a review into the stored one. Only reviews that differ come here."""
 
 import re
+from collections.abc import Collection
 from datetime import datetime, time
 from itertools import product
 from typing import Any
@@ -19,24 +20,29 @@ _IDENTITY = ("key", "listing_id", "source", "source_id")
 
 def edited(stored: Review, arrival: Review, superseded: set[int], *, live: bool) -> Review:
     """The review after meeting a version of itself. `superseded` gains whatever that replaces."""
-    if arrival["key"] != stored["key"]:  # another route's copy, which only fills gaps
-        return _merge(stored, arrival, FIELDS if live else ())
-    if live:
-        winning = list(FIELDS)
-    elif (when := _time(arrival)) and (stored_when := _time(stored)) and when != stored_when:
-        winning = list(FIELDS) if when > stored_when else []
-    elif _conflicts(stored, arrival, _WORDING) and _digest([arrival[n] for n in _WORDING]) in superseded:
-        winning = []
-    else:
-        winning = [*_WORDING, *(n for n in _DETAILS if _digest([n, arrival[n]]) not in superseded)]
-    merged = _merge(stored, arrival, tuple(winning))
+    merged = _merge(stored, arrival, FIELDS if live else _newer_fields(stored, arrival, superseded))
     superseded |= _replaced(stored, merged)
     return merged
 
 
+def _newer_fields(stored: Review, arrival: Review, superseded: set[int]) -> Collection[str]:
+    outdated = {n for n in _conflicts(stored, arrival, _DETAILS) if _digest([n, arrival[n]]) in superseded}
+    when, stored_when = _time(arrival), _time(stored)
+    if when and stored_when and when != stored_when:
+        # Routes may date one review differently; a time already replaced once is not news.
+        is_newer = when > stored_when and ("edited" if arrival["edited"] else "date") not in outdated
+        return FIELDS if is_newer else ()
+    if _conflicts(stored, arrival, _WORDING) and _digest([arrival[n] for n in _WORDING]) in superseded:
+        return ()
+    # A spreadsheet that flattens line breaks has not edited the review.
+    respaced = {n for n in ("title", "text") if (stored[n] or "").split() == (arrival[n] or "").split()}
+    return set(FIELDS) - outdated - respaced
+
+
 def matched(stored: Review, arrival: Review, superseded: set[int], *, live: bool) -> Review:
     """The review after its first arrival by another route. It keeps the better of the two identities."""
-    merged = _merge(stored, arrival, FIELDS if live else ())
+    edited_since = arrival["edited"] and arrival["edited"] > (_time(stored) or datetime.max)
+    merged = _merge(stored, arrival, FIELDS if live or edited_since else ())
     keeps_an_id = arrival["source_id"] is not None or stored["source_id"] is None
     if keeps_an_id and _standing(arrival) > _standing(stored):
         merged |= {name: arrival[name] for name in _IDENTITY}
@@ -45,7 +51,7 @@ def matched(stored: Review, arrival: Review, superseded: set[int], *, live: bool
     return merged
 
 
-def _merge(stored: Review, arrival: Review, winning: tuple[str, ...]) -> Review:
+def _merge(stored: Review, arrival: Review, winning: Collection[str]) -> Review:
     merged = stored | {
         name: arrival[name]
         for name in FIELDS
