@@ -49,7 +49,7 @@ def test_encoding_does_not_matter(encoding):
         (bytes(range(256)), NotRecognised, "no review data"),
         (page_of({"@type": "ClaimReview", "reviewRating": {"ratingValue": 1}}), NotRecognised, "no review"),
         (page_of(product(aggregateRating={"reviewCount": 9})), NothingListed, "its 9 reviews"),
-        (page_of('{"review": [{"reviewBody": "Not ba'), NotRecognised, "breaks off"),
+        (page_of('{"review": [{"reviewBody": "Not ba'), NotRecognised, "cut short"),
         (b"<title>Verifying Connection</title>", Challenged, "reviewminer import"),
         (page_of("[" * 150 + "]" * 150), SourceError, "100 levels"),
         (page_of('{"review":' * 50_000), SourceError, "100 levels"),
@@ -78,6 +78,31 @@ def test_ambiguous_date_follows_the_pages_language_or_stays_unknown(language, da
     content = page_of(product({"reviewBody": "Fine", "datePublished": "03/04/2024"}))
     page = read_page(content.replace(b"<html>", f'<html lang="{language}">'.encode()))
     assert str(page.reviews["date"][0]) == day
+
+
+def test_objects_in_a_row_and_bare_quotes_are_mended():
+    script = '{"@type": "Review", "reviewBody": "So "big" now"}\n{"@type": "Review", "reviewBody": "Fine"};'
+    assert read_page(page_of(script)).reviews["text"].to_list() == ['So "big" now', "Fine"]
+
+
+def test_control_characters_in_microdata_are_dropped():
+    body = (
+        b'<p itemtype="http://schema.org/Review"><b itemprop="reviewBody">Fi\1<!-- -->ne<button>x</button>\2'
+    )
+    assert read_page(body).reviews["text"].to_list() == ["Fine"]
+
+
+def test_product_described_twice_is_one_product():
+    review = {"reviewBody": "Fine", "author": "Invented shopper 1"}
+    page = read_page(page_of([product(review), product(review, sku="M-1")]))
+    assert set(page.reviews["product"]) == {"M-1"}
+
+
+def test_unnamed_products_are_told_apart_by_address():
+    content = page_of({"@type": "Review", "reviewBody": "Fine"})
+    queries = ("id=1", "id=1&page=2", "id=2")
+    products = [read_page(content, f"https://shop.example/item?{query}").product for query in queries]
+    assert products == ["item?id=1", "item?id=1", "item?id=2"]
 
 
 def test_a_business_on_a_directory_is_its_own_site():

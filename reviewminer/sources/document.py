@@ -59,7 +59,8 @@ class Document:
         self.url = url
         _, self.html = html_to_unicode(content_type, content)
         wanted = SoupStrainer(["script", "link", "meta", "base", "a", "title"])
-        self.soup = BeautifulSoup(self.html, "lxml", parse_only=wanted)
+        # The tag in front stops Beautiful Soup printing advice when a page is XML or bare text.
+        self.soup = BeautifulSoup(f"<html>{self.html}", "lxml", parse_only=wanted)
 
     @cached_property
     def graph(self) -> Graph:

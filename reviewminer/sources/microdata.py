@@ -8,6 +8,7 @@ import lxml.html
 from reviewminer.errors import SourceError
 
 _HAS_REVIEWS = re.compile(r"""item(?:type|prop)\s*=\s*["']?[^"'<>]{0,200}review""", re.I)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml refuses to move these
 _PROSE = {"reviewbody", "description", "text", "headline", "name", "author"}
 # Text for screen readers, and the questionnaire that Bazaarvoice's widget puts in the body.
 _FURNITURE = re.compile(r"off-?screen|sr-only|visually-?hidden|screen-reader|bv-content-data\b", re.I)
@@ -22,7 +23,7 @@ def read_microdata(html: str) -> Any:
     from extruct.w3cmicrodata import MicrodataExtractor  # slow to import, and most pages have none
 
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
-    tree = lxml.html.document_fromstring(b"<html>" + html.encode(), parser)
+    tree = lxml.html.document_fromstring(b"<html>" + _NOT_IN_XML.sub("", html).encode(), parser)
     for element in tree.xpath("//*[@itemtype or @itemprop]"):
         _mend(element)
     try:
@@ -43,7 +44,7 @@ def _mend(element: Any) -> None:
     if is_prose:
         for part in element.xpath(".//*[not(descendant-or-self::*[@itemprop])]"):
             if _is_furniture(part):
-                part.drop_tree()
+                part.clear(keep_tail=True)
 
 
 def _is_furniture(element: Any) -> bool:

@@ -1,5 +1,6 @@
 """From the strings that a page gives for each review to a batch."""
 
+import re
 from dataclasses import asdict, dataclass
 
 import polars as pl
@@ -9,6 +10,7 @@ from reviewminer.reviews.batch import COLUMNS, conform
 from reviewminer.reviews.dates import AmbiguousDates, parse_dates
 from reviewminer.reviews.ratings import parse_rating
 
+_COUNT = re.compile(r"[^\d-]*(\d{1,3}(?:[,.\s]\d{3}){1,2}|\d{1,9})(?:\.00?)?(?![kKM+]\b)\D*")
 _RAW_COLUMNS = {**COLUMNS, "date": pl.String(), "edited": pl.String()}
 
 
@@ -69,5 +71,5 @@ def _dates(values: pl.Series, language: str | None) -> pl.Series:
 
 def whole_number(value: object) -> int | None:
     """A count as pages write it: 1234, "1,234", "1 234" or "(1234 reviews)"."""
-    digits = "".join(filter(str.isdecimal, str(value).removesuffix(".0")))
-    return int(digits) if 0 < len(digits) < 10 else None
+    found = _COUNT.fullmatch(str(value))
+    return int(re.sub(r"\D", "", found[1])) if found else None

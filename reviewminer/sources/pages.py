@@ -37,8 +37,8 @@ def read_page(
         raise
     if page.reviews.is_empty():
         _explain_absence(document)
-    if document.graph.cut_short:
-        return replace(page, rejected=(*page.rejected, "a block of review data breaks off"))
+    if document.graph.damaged:
+        return replace(page, rejected=(*page.rejected, "a block of review data is damaged or cut short"))
     return page
 
 
@@ -55,5 +55,5 @@ def _explain_absence(document: Document) -> None:
             "The page is a bot check or a login, not the reviews; open them in a browser,"
             " save each page once they show, and run `reviewminer import` on the files."
         )
-    if document.graph.cut_short:
-        raise NotRecognised("The page's review data breaks off; fetch or save the page again.")
+    if document.graph.damaged:
+        raise NotRecognised("The page's review data is damaged or cut short; fetch or save the page again.")

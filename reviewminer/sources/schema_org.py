@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import fields
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from reviewminer.sources.document import Document, NothingListed, NotRecognised, Page, resolve, site_of
 from reviewminer.sources.page_rows import Row, to_batch, whole_number
@@ -14,6 +14,8 @@ SOURCE = "schema"
 
 _REVIEW_TYPES = {"review", "userreview", "criticreview", "employerreview"}
 _REVIEW_ROLES = ("review", "reviews")
+_PRODUCT_CODES = ("sku", "productid", "gtin13", "gtin", "mpn")
+_VIEW_OPTION = re.compile(r"page|^pg?$|start|offset|cursor|sort|order|^utm_", re.I)
 _LONG_ID = re.compile(r"(\d{5,}|(?=[a-f-]{0,30}\d)[\da-f]{8}[\da-f-]{4,40})$", re.I)
 _REVIEW_ADDRESS = re.compile(r"(review|comment)[\w-]{0,9}?[/=_-][\w-]{0,60}\d[\w-]{0,60}/?$", re.I)
 
@@ -21,19 +23,10 @@ _REVIEW_ADDRESS = re.compile(r"(review|comment)[\w-]{0,9}?[/=_-][\w-]{0,60}\d[\w
 def read(document: Document) -> Page:
     graph = document.graph
     reviews = reviews_in(graph)
-    subjects = [subject_of(review) for review in reviews]
-    rated = [thing for thing in graph.things if thing.things("aggregaterating") and not _is_review(thing)]
-    products = [thing for thing in graph.things if "product" in thing.types and thing.role != "itemreviewed"]
-    described = [thing for thing in products if thing in rated] + products + rated
-    described += [thing for thing in graph.things if thing.properties.get("review") == []]
-    # A review that only names what it is about gets the page's fuller account of that.
-    by_name = {thing.text("name"): thing for thing in reversed(described)}
+    described = _described(graph)
+    by_name = {name: thing for thing in reversed(described) if (name := thing.text("name"))}
     default = described[0] if described else None
-    subjects = [
-        default if subject is None else subject if subject in described or subject.role != "itemreviewed"
-        else by_name.get(subject.text("name"), subject)
-        for subject in subjects
-    ]  # fmt: skip
+    subjects = [_fullest(subject_of(review), by_name) or default for review in reviews]
     main = subjects[0] if subjects else default
     total = stated_total(main, graph)
     if not reviews and total != 0 and not (main and not total and main.properties.get("review") == []):
@@ -46,6 +39,31 @@ def read(document: Document) -> Page:
     site = _site(main, document)
     batch, rejected = to_batch(once_each(rows, reviews), SOURCE, site, document.language)
     return Page(batch, SOURCE, site, _product(main, document), total, rejected, document.next_url)
+
+
+def _described(graph: Graph) -> list[Thing]:
+    """What the page may be about, likeliest first."""
+    things = [
+        thing
+        for thing in graph.things
+        if not _is_review(thing)
+        and ("product" in thing.types or thing.things("aggregaterating") or "review" in thing.properties)
+    ]
+    return sorted(
+        things,
+        key=lambda thing: (
+            "product" not in thing.types,
+            not thing.things("aggregaterating"),
+            not thing.text(*_PRODUCT_CODES),
+        ),
+    )
+
+
+def _fullest(subject: Thing | None, by_name: dict[str, Thing]) -> Thing | None:
+    """A shop's theme and its review widget often each describe the product, one by name alone."""
+    if subject is None or subject.text(*_PRODUCT_CODES):
+        return subject
+    return by_name.get(subject.text("name") or "", subject)
 
 
 def not_recognised() -> NotRecognised:
@@ -200,9 +218,12 @@ def _site(subject: Thing | None, document: Document) -> str | None:
 def _product(subject: Thing | None, document: Document) -> str | None:
     if _home_page(subject):
         return None
-    name = subject.prose("sku", "productid", "gtin13", "gtin", "mpn", "name") if subject else None
-    path = urlsplit(document.addresses[0]).path if document.addresses else ""
-    return name or re.sub(r"/page[/_-]?\d+", "", path).strip("/") or None
+    if subject and (name := subject.prose(*_PRODUCT_CODES, "name")):
+        return name
+    address = urlsplit(next(iter(document.addresses), ""))
+    query = urlencode([pair for pair in parse_qsl(address.query) if not _VIEW_OPTION.search(pair[0])])
+    path = re.sub(r"/page[/_-]?\d+", "", address.path).strip("/")
+    return f"{path}?{query}".rstrip("?") or None
 
 
 def _lasting_id(review: Thing, subject: Thing | None, product: str | None, document: Document) -> str | None:

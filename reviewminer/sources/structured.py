@@ -13,7 +13,9 @@ from reviewminer.sources.microdata import read_microdata
 from reviewminer.text.markup import strip_markup
 
 MAX_NESTING = 100
-_WRAPPING = re.compile(r"(?:/\*|//)?\s?(?:<!\[CDATA\[|\]\]>|<!--|-->)(?:\s?\*/)?")
+# From the first bracket that opens JSON to the last brace, leaving CDATA marks and comments outside.
+_JSON_PART = re.compile(r"(?:\[\s*)?\{.*\}(?:\s*\](?!\]>))?", re.S)
+_LONGEST_REPAIR = 500_000  # characters; mending takes far more than linear time
 
 
 class TooDeep(SourceError):
@@ -57,7 +59,7 @@ class Thing:
 class Graph:
     def __init__(self, scripts: list[str], html: str) -> None:
         self.things: list[Thing] = []
-        self.cut_short = False
+        self.damaged = False
         for script in dict.fromkeys(scripts):
             list(self._add(self._parse(script), None, "", False, 0))
         list(self._add(read_microdata(html), None, "", True, 0))
@@ -72,11 +74,12 @@ class Graph:
             if "review" not in script.lower():
                 return None
         # Mending a block that breaks off would pass half a review as a whole one.
-        if script.count("{") > script.count("}"):
-            self.cut_short = True
+        if script.count("{") > script.count("}") or len(script) > _LONGEST_REPAIR:
+            self.damaged = True
             return None
         try:
-            return json_repair.loads(_WRAPPING.sub("", script))
+            # As a list, since of several objects in a row the library may keep only the last.
+            return json_repair.loads(f"[{found[0]}]") if (found := _JSON_PART.search(script)) else None
         except (RecursionError, ValueError):
             raise TooDeep from None
 
