@@ -9,6 +9,7 @@ from reviewminer.version import VERSION
 if TYPE_CHECKING:
     from reviewminer.api.analysis import analyze as analyze
     from reviewminer.api.analysis import analyze_many as analyze_many
+    from reviewminer.api.classification import classify as classify
     from reviewminer.api.evaluation import evaluate as evaluate
     from reviewminer.api.exporting import export as export
     from reviewminer.api.importing import import_reviews as import_reviews
@@ -38,6 +39,7 @@ _API_MODULES = {
     "remove": "stored",
     "runs": "stored",
     "sites": "stored",
+    "classify": "classification",
 }
 __all__ = ["ReviewminerError", "UsageError"]
 __all__ += _API_MODULES

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from reviewminer.cli import analysis, files, options, scrape, stored, training
+from reviewminer.cli import analysis, classify, files, options, scrape, stored, training
 from reviewminer.cli.output import send_messages_to_stderr
 from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.messages import log
@@ -51,6 +51,7 @@ app.command("train")(training.train)
 app.command("evaluate")(training.evaluate)
 app.command("analyze")(analysis.analyze)
 app.command("phrases")(analysis.phrases)
+app.command("classify")(classify.classify)
 
 
 def run() -> None:

@@ -1,0 +1,53 @@
+"""Figures and findings in words, the same in the terminal and on the page."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import TYPE_CHECKING
+
+from reviewminer.messages import counted
+
+if TYPE_CHECKING:
+    from reviewminer.insights.figures import Figures
+
+UNKNOWN = "-"
+
+
+def stars(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:.2f}"
+
+
+def interval(ends: tuple[float, float] | None) -> str:
+    return UNKNOWN if ends is None else f"{ends[0]:.2f}–{ends[1]:.2f}"
+
+
+def percent(part: float | None, whole: float = 1) -> str:
+    """Never rounds a few to none, or nearly all to all."""
+    if part is None or not whole:
+        return UNKNOWN
+    share = part / whole
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def days(first: date | None, last: date | None) -> str:
+    return "no dates" if first is None else str(first) if first == last else f"{first} to {last}"
+
+
+def model_note(model: str, groups: Iterable["Figures"]) -> str:
+    """Names the model, what it trained on and what it could not read."""
+    counts = [(group.reviews, group.trained_on, group.unscored) for group in groups]
+    reviews, trained_on, unscored = map(sum, zip((0, 0, 0), *counts, strict=True))
+    return f"{trained_note(model, trained_on, reviews)} {unscored_note(unscored)}".strip()
+
+
+def trained_note(model: str, trained_on: int, reviews: int) -> str:
+    share = percent(trained_on, reviews) if trained_on else "none"
+    return f"Text scored by the {model} model, which trained on {share} of these reviews."
+
+
+def unscored_note(unscored: int) -> str:
+    if not unscored:
+        return ""
+    return (
+        f"Unscored: {counted(unscored, 'review')} with no text, or too few words the model knows. For another"
+        " language, train on rated reviews in that language, or use --model transformer."
+    )
