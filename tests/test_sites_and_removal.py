@@ -84,12 +84,12 @@ def test_a_scrape_stops_if_its_site_is_removed_under_it(store):
 
 
 def test_the_commands(workspace, cli):
-    with workspace.open_store() as store, store.run("import", "[/b]" + "long/" * 20 + "a.csv") as run:
+    with workspace.open_store() as store, store.run("import", "folder/[b]" + "long" * 20 + ".csv") as run:
         run.add(batch(A, B))
         run.state_total("shop.example", "sitejabber", 1200)
     assert "2 stored of the 1,200" in cli("sites").stdout
     history = cli("runs").stdout
-    assert "[/b]" in history and "2 new" in history and max(map(len, history.splitlines())) <= 80
+    assert "[b]" in history and "2 new" in history and max(map(len, history.splitlines())) <= 80
     refused = cli("remove", "--site", "shop.example", input="", status=1).stderr
     assert "2 reviews" in refused and "--yes" in refused
     assert [(s["site"], s["reviews"]) for s in cli("sites", "--json").json()["sites"]] == [

@@ -104,6 +104,17 @@ def test_a_match_keeps_the_whole_text_and_the_best_of_both(store):
     assert deliver(store, SCRAPED | {"text": LONG[:65] + "..."}, kind="scrape") == Tally(known=1)
 
 
+def test_matching_sees_edits_and_forgets_rehearsals(store):
+    with store.rehearsal():
+        deliver(store, SCRAPED | {"text": "Rehearsed."})
+        assert deliver(store, review(date=None)) == Tally(new=1)
+    deliver(store, SCRAPED, SCRAPED | {"source_id": "8"})
+    assert deliver(store, review(date=None)) == Tally(matched=1)
+    deliver(store, review(text="Loads the clues."))
+    deliver(store, SCRAPED | {"source_id": "8", "text": OTHER_TEXT})
+    assert deliver(store, review(text=OTHER_TEXT, date=None)) == Tally(matched=1)
+
+
 def test_an_edit_updates_but_null_never_overwrites(store):
     deliver(store, SCRAPED | {"title": "Cracked", "reply": "Sorry!"})
     edit = SCRAPED | {"rating": 4.0, "author": None, "replied": False}

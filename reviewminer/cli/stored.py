@@ -1,6 +1,7 @@
 """`sites`, `runs` and `remove`."""
 
 import sys
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -63,7 +64,7 @@ def runs(
     else:
         history = table(">Id", "Started (UTC)", "Run", "Outcome", "Reviews")
         for run in found:
-            what = "\n".join(filter(None, (f"{run.kind} {run.target}", run.detail)))
+            what = "\n".join(filter(None, (_title(run), run.detail)))
             history.add_row(str(run.id), f"{run.started:%Y-%m-%d %H:%M}", what, run.outcome, _tally(run))
         for column in history.columns:
             column.no_wrap = column.header != "Run"
@@ -118,6 +119,11 @@ def _completeness(summary: "SiteSummary") -> str | None:
     return f"{summary.site}: {'; '.join(facts)}." if facts else None
 
 
+def _title(run: "RunRecord") -> str:
+    file_name = PurePath(run.target).name if run.kind == "import" else None
+    return f"{run.kind} {file_name or run.target}"
+
+
 def _tally(run: "RunRecord") -> str:
     return "\n".join(f"{count:,} {name}" for name, count in vars(run.tally).items() if count) or "none"
 
@@ -126,7 +132,7 @@ def _describe(removal: "Removal") -> str:
     reviews = counted(removal.removed, "review")
     if removal.run is None:
         return f"{removal.site}, with its {reviews} and its history."
-    said = f"import {removal.run.id} ({removal.run.target}) and {reviews} that only it delivered."
+    said = f"run {removal.run.id} ({_title(removal.run)}) and the {reviews} that only it delivered."
     if removal.kept:
         said += f" Kept as they now are: {counted(removal.kept, 'review')} that another run also delivered."
     return said

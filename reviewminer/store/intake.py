@@ -4,13 +4,14 @@ from collections import defaultdict
 from datetime import datetime
 
 import polars as pl
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from reviewminer.reviews.outcome import Tally
 from reviewminer.store import bulk, versions
+from reviewminer.store.clues import ClueIndex
 from reviewminer.store.deliveries import Met
 from reviewminer.store.identity import Keys
-from reviewminer.store.matching import Matcher
+from reviewminer.store.matching import match
 from reviewminer.store.reading import Reader
 from reviewminer.store.tables import aliases, listings, reviews, superseded
 
@@ -20,17 +21,18 @@ _MERGED = ["id", "key", "listing_id", "source", "source_id", *versions.FIELDS]
 class Intake:
     """One run's way into the reviews table. `live` data, from a scrape, always wins."""
 
-    def __init__(self, met: Met, started: datetime, *, live: bool) -> None:
+    def __init__(self, met: Met, clues: ClueIndex, started: datetime, *, live: bool) -> None:
         self._met = met
         self._started = started
         self._live = live
         self._keys = Keys(pages=live)
-        self._matcher = Matcher(met, 0)
+        self._clues = clues
         self._last_id = 0
+        self._last_id_of_others = 0  # this run's own reviews need no clues
 
     def add(self, connection: Connection, batch: pl.DataFrame) -> Tally:
         if (last_id := bulk.last_id(connection, "review")) != self._last_id:  # others have added reviews
-            self._matcher, self._last_id = Matcher(self._met, last_id), last_id
+            self._last_id = self._last_id_of_others = last_id
         rows = with_listings(connection, batch.with_columns(self._keys.of(batch))).with_row_index("row")
         rows = rows.join(_ids_by_key(connection, rows["key"]), on="key", how="left", maintain_order="left")
         known = rows.filter(pl.col("id").is_not_null())
@@ -42,7 +44,7 @@ class Intake:
         unknown = rows.filter(pl.col("id").is_null()).drop("id")
         first = unknown["key"].is_first_distinct()
         arrivals = unknown.filter(first)
-        pairs = self._matcher.pairs(connection, arrivals)
+        pairs = match(connection, arrivals, self._clues, self._met, self._last_id_of_others)
         is_match = arrivals["row"].is_in(list(pairs))
         matches = arrivals.filter(is_match).with_columns(
             id=pl.Series([pairs[r] for r in sorted(pairs)], dtype=pl.Int64)
@@ -133,8 +135,10 @@ def with_listings(connection: Connection, batch: pl.DataFrame) -> pl.DataFrame:
 
 
 def _ids_by_key(connection: Connection, keys: pl.Series) -> pl.DataFrame:
-    own = bulk.fetch(connection, select(reviews.c.key, reviews.c.id).where(bulk.among(reviews.c.key, keys)))
-    if connection.scalar(select(aliases.c.key).limit(1)) is None:
-        return own
-    other = select(aliases.c.key, aliases.c.review_id.label("id")).where(bulk.among(aliases.c.key, keys))
-    return pl.concat([own, bulk.fetch(connection, other)])
+    found = []
+    for key, review in ((reviews.c.key, reviews.c.id), (aliases.c.key, aliases.c.review_id)):
+        # Listing every key is slow, and the keys of a file's next ids usually lie in an empty stretch.
+        any_near = connection.scalar(select(exists().where(key.between(keys.min(), keys.max()))))
+        query = select(key, review.label("id")).where(bulk.among(key, keys if any_near else ()))
+        found.append(bulk.fetch(connection, query))
+    return pl.concat(found)

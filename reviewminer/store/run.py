@@ -13,6 +13,7 @@ from sqlalchemy import Connection, select
 from reviewminer.errors import ReviewminerError, StoreError
 from reviewminer.reviews.outcome import Outcome, Tally
 from reviewminer.store import bulk
+from reviewminer.store.clues import ClueIndex
 from reviewminer.store.database import Database
 from reviewminer.store.deliveries import Met
 from reviewminer.store.intake import Intake, with_listings
@@ -30,9 +31,16 @@ class Run:
     """The tally is committed together with the reviews it counts, so after any fault the two agree."""
 
     def __init__(
-        self, database: Database, kind: RunKind, target: str, site: str | None, source: str | None
+        self,
+        database: Database,
+        clues: ClueIndex,
+        kind: RunKind,
+        target: str,
+        site: str | None,
+        source: str | None,
     ) -> None:
         self._database = database
+        self._clues = clues
         self._live = kind == "scrape"
         self._transaction = ExitStack()
         self._connection: Connection | None = None
@@ -49,7 +57,7 @@ class Run:
             self._note_sites(connection, {site} if site else set())
         self._record = runs.update().where(runs.c.id == self.id)
         self._met = Met(self.id)
-        self._intake = Intake(self._met, started, live=self._live)
+        self._intake = Intake(self._met, clues, started, live=self._live)
 
     def __enter__(self) -> Self:
         return self
@@ -101,6 +109,8 @@ class Run:
         return len(missed)
 
     def finish(self, outcome: Outcome, detail: str = "") -> None:
+        if self.tally.updated or self.tally.matched:  # those reviews may now give other clues
+            self._clues.clear()
         with self._step(commit=True) as connection:
             ending = {"outcome": outcome.value, "detail": _storable(detail), "finished": _now()}
             connection.execute(self._record.values(ending))

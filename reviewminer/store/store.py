@@ -1,7 +1,7 @@
 """The store as the rest of reviewminer sees it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from datetime import date
 from typing import Self
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, func, select
 
 from reviewminer.store import bulk
+from reviewminer.store.clues import ClueIndex
 from reviewminer.store.database import Database
 from reviewminer.store.reading import Reader
 from reviewminer.store.removal import Removal, remove_import, remove_site
@@ -28,6 +29,7 @@ class Store:
 
     def __init__(self, address: str) -> None:
         self._database = Database(address)
+        self._clues = ClueIndex()
         try:
             make_current(self._database)
         except BaseException:
@@ -87,11 +89,16 @@ class Store:
             return site_summaries(connection, names, *parse_period(since, until))
 
     def run(self, kind: RunKind, target: str, site: str | None = None, source: str | None = None) -> Run:
-        return Run(self._database, kind, target, site, source)
+        return Run(self._database, self._clues, kind, target, site, source)
 
-    def rehearsal(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
         """Runs inside this block count truly, each seeing the ones before, and are then all undone."""
-        return self._database.rehearsing()
+        try:
+            with self._database.rehearsing():
+                yield
+        finally:
+            self._clues.clear()  # the rehearsal's ids will be given out again
 
     def runs(
         self, site: Names = None, *, since: date | str | None = None, until: date | str | None = None

@@ -8,7 +8,8 @@ from typing import Any
 
 from xxhash import xxh3_64_intdigest
 
-from reviewminer.store.matching import CUT_MARK, VAGUE_SOURCES
+from reviewminer.store.clues import CUT_MARK
+from reviewminer.store.matching import VAGUE_SOURCES
 
 Review = dict[str, Any]
 
