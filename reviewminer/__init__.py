@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from reviewminer.api.stored import runs as runs
     from reviewminer.api.stored import sites as sites
     from reviewminer.api.training import train as train
+    from reviewminer.api.trends import trend as trend
     from reviewminer.api.workspace import Workspace as Workspace
 
 __version__ = VERSION
@@ -40,6 +41,7 @@ _API_MODULES = {
     "runs": "stored",
     "sites": "stored",
     "classify": "classification",
+    "trend": "trends",
 }
 __all__ = ["ReviewminerError", "UsageError"]
 __all__ += _API_MODULES

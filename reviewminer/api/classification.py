@@ -7,12 +7,10 @@ from datetime import date
 import polars as pl
 
 from reviewminer.api.models import load_models
-from reviewminer.api.period import select_some
-from reviewminer.api.scoring import score_frames
+from reviewminer.api.survey import read_scores, select_some
 from reviewminer.api.workspace import Workspace
 from reviewminer.insights.extremes import extreme_quotes, extreme_reviews
 from reviewminer.insights.summary import SiteSentiment, summarize
-from reviewminer.messages import progress
 from reviewminer.models.model import Model
 from reviewminer.store.store import Selection, Store
 
@@ -36,7 +34,8 @@ def classify(
     with workspace.open_store() as store:
         selection = select_some(store, sites, since, until)
         models = load_models(model, workspace)
-        return classify_scores(store, selection, _scores(store, selection, models), models[0])
+        scores = dict(zip((each.name for each in models), read_scores(store, selection, models), strict=True))
+        return classify_scores(store, selection, scores, models[0])
 
 
 def classify_scores(
@@ -46,19 +45,3 @@ def classify_scores(
     texts = store.reviews_by_id(extremes["id"].to_list(), ["id", "title", "text", "url", "rating", "date"])
     quotes = extreme_quotes(extremes.join(texts, on="id", maintain_order="left"), model)
     return Classification(model.name, summarize(scores, selection.sites, quotes))
-
-
-def _scores(store: Store, selection: Selection, models: Sequence[Model]) -> dict[str, pl.DataFrame]:
-    """By model, a few numbers a review. The text is let go batch by batch."""
-    facts = ["id", "site", "date", "rating"]
-    columns = [*facts, "title", "text"]
-    frames, done = [], 0
-    for frame in score_frames(store.batches(selection, columns), models, store):
-        frames.append(frame.drop("title", "text", "fingerprint").cast({"site": pl.Enum(selection.sites)}))
-        done += len(frame)
-        progress.info("Scored %s reviews", f"{done:,}")
-    scores = pl.concat(frames, rechunk=True)
-    return {
-        model.name: scores.select(*facts, predicted=f"predicted_{at}", seen=f"seen_{at}")
-        for at, model in enumerate(models)
-    }

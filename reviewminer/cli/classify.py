@@ -50,7 +50,7 @@ def describe(result: "Classification", *, in_full: bool) -> Iterator["Renderable
         yield from _ranking(result.sites)
     if not in_full:
         yield from (_all_sites(result.sites), "", note("`classify --site SITE` shows one site in full."))
-    yield note("Stars are the reviewers' own; text is the stars that a model reads in their words.")
+    yield note("Stars are the reviewers' own; text is the stars a model reads in their words.")
     yield note(wording.model_note(result.model, result.sites))
 
 
@@ -82,11 +82,11 @@ def _stars(site: "SiteSentiment") -> "RenderableType":
         periods[f"Last 90 days, {recent.since} to {recent.until}"] = recent
     histogram = table("Stars", *periods)
     tallest = max(count / (each.rated or 1) for each in periods.values() for count in each.histogram)
+    digits = len(f"{max(site.histogram):,}")
     for at in reversed(range(5)):
         cells = [
-            bar(each.histogram[at] / (each.rated or 1) / tallest, _BAR_WIDTH, _STAR_COLOURS[at]).append(
-                f"{percent(each.histogram[at], each.rated):>5}{each.histogram[at]:>{len(f'{site.rated:,}') + 1},}"
-            )
+            bar(each.histogram[at] / (each.rated or 1) / tallest, _BAR_WIDTH, _STAR_COLOURS[at])
+            + f"{percent(each.histogram[at], each.rated):>5} {each.histogram[at]:>{digits},}"
             for each in periods.values()
         ]
         histogram.add_row(f"{at + 1} ★", *cells)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from reviewminer.cli import analysis, classify, files, options, scrape, stored, training
+from reviewminer.cli import analysis, classify, files, options, scrape, stored, training, trend
 from reviewminer.cli.output import send_messages_to_stderr
 from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.messages import log
@@ -52,6 +52,7 @@ app.command("evaluate")(training.evaluate)
 app.command("analyze")(analysis.analyze)
 app.command("phrases")(analysis.phrases)
 app.command("classify")(classify.classify)
+app.command("trend")(trend.trend)
 
 
 def run() -> None:

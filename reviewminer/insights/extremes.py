@@ -56,11 +56,11 @@ def extreme_quotes(reviews: pl.DataFrame, model: Model) -> dict[tuple[str, int],
     )
     quotes = defaultdict(list)
     for site, mood, text, *rest in best.select("site", "mood", "text", "url", "rating", "date").iter_rows():
-        quotes[site, mood].append(Quote(shorten(text, _LONGEST), *rest))
+        quotes[site, mood].append(Quote(shorten(text), *rest))
     return quotes
 
 
-def shorten(text: str, longest: int) -> str:
+def shorten(text: str, longest: int = _LONGEST) -> str:
     """On one line, and cut between words if there are any to cut between."""
     text = " ".join(text.split())
     if len(text) <= longest:

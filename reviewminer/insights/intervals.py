@@ -5,10 +5,14 @@ is worked out as if two 1-star and two 5-star reviews had been added; the mean s
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
+import numpy as np
 import polars as pl
+
+from reviewminer.arrays import Floats
 
 Z95 = NormalDist().inv_cdf(0.975)
 Interval = tuple[float, float]
@@ -45,3 +49,36 @@ class Sums:
 def sums(values: pl.Expr) -> pl.Expr:
     """Aggregates to the fields of `Sums`."""
     return pl.struct(count=values.count(), total=values.sum(), squares=(values * values).sum())
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A weighted sum of groups' means, such as one group's mean less another's."""
+
+    size: float
+    centre: float  # of its interval: as Agresti and Caffo do, each group gains one 1 and one 5
+    error: float
+
+    @classmethod
+    def of(cls, weighted: Sequence[tuple[float, Sums]]) -> "Gap":
+        return cls(
+            size=round(sum(weight * group.total / group.count for weight, group in weighted), 9),
+            centre=sum(weight * group.padded(1)[0] for weight, group in weighted),
+            error=math.sqrt(sum(weight**2 * group.padded(1)[1] for weight, group in weighted)),
+        )
+
+    @property
+    def chance(self) -> float:
+        """Of a gap as wide, either way, if there were truly none. The padding alone never makes one."""
+        width = min(abs(self.size), abs(self.centre)) if self.size * self.centre > 0 else 0
+        return 2 * NormalDist().cdf(-width / self.error)
+
+    def interval(self, chance: float) -> Interval:
+        margin = NormalDist().inv_cdf(1 - chance / 2) * self.error
+        return min(self.size, self.centre) - margin, max(self.size, self.centre) + margin
+
+
+def discovery_cutoff(chances: Floats, false_share: float) -> float:
+    """Benjamini and Hochberg's: of the chances up to this, at most that share is expected to be false."""
+    limits = false_share * np.arange(1, len(chances) + 1) / max(len(chances), 1)
+    return float(limits[np.sort(chances) <= limits].max(initial=-1))

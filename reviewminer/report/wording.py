@@ -20,12 +20,18 @@ def interval(ends: tuple[float, float] | None) -> str:
     return UNKNOWN if ends is None else f"{ends[0]:.2f}–{ends[1]:.2f}"
 
 
-def percent(part: float | None, whole: float = 1) -> str:
+def percent(part: float | None, whole: float = 1, decimals: int = 0) -> str:
     """Never rounds a few to none, or nearly all to all."""
     if part is None or not whole:
         return UNKNOWN
-    share = part / whole
-    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    share, step = part / whole, 0.01 / 10**decimals
+    sign = "<" if 0 < share <= step / 2 else ">" if 1 - step / 2 <= share < 1 else ""
+    return f"{sign}{min(max(share, step), 1 - step) if sign else share:.{decimals}%}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def days(first: date | None, last: date | None) -> str:

@@ -1,0 +1,103 @@
+"""Whether the latest period really differs from the one before, and which complaints account for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+from reviewminer.insights.intervals import Gap, Interval, Sums, sums
+from reviewminer.insights.periods import Period, within
+
+Verdict = Literal["real", "within chance", "too few reviews", "no shared source"]
+MEASURES = {"stars": "rating", "text": "predicted"}
+
+_CHANCE = 0.01  # strict, because the question is asked again every period
+_FEWEST = 5
+_WIDEST_USEFUL = 1.2  # stars; "no change" means nothing with a wider interval
+_MOST_DRIVERS, _LEAST_PART = 4, 0.1
+_SIGNED_WEIGHT = pl.when("latest").then("weight").otherwise(-pl.col("weight"))
+
+
+@dataclass(frozen=True)
+class Driver:
+    label: str
+    share_before: float
+    share: float
+    stars_effect: float  # its part of the change; an association, and the parts overlap
+
+
+@dataclass(frozen=True)
+class Change:
+    period: str
+    before: str  # the last earlier period that has reviews
+    empty_between: int
+    verdict: Verdict
+    measure: str = "stars"  # or "text", where there are too few stars
+    sources: tuple[str, ...] = ()  # each is compared with itself, so a change in their mix is no change
+    sources_left_out: tuple[str, ...] = ()
+    difference: float | None = None
+    interval: Interval | None = None  # 99%
+    drivers: tuple[Driver, ...] = ()
+
+
+def latest_change(scores: pl.DataFrame, periods: Sequence[Period], complaints: pl.DataFrame) -> Change | None:
+    """`complaints` has an id and a label for each complaint in the reviews that `scores` marks as `read`."""
+    filled = [period for period in periods if period.reviews]
+    if len(filled) < 2:
+        return None
+    before, latest = filled[-2:]
+    compared = latest.period, before.period, periods.index(latest) - periods.index(before) - 1
+    both = scores.filter(within([before, latest])).with_columns(latest=within([latest]))
+    if shared_sources(both).is_empty():
+        return Change(*compared, "no shared source")
+    for measure, column in MEASURES.items():
+        known = _weighted(shared_sources(both.with_columns(value=column).drop_nulls("value"), _FEWEST))
+        if known.is_empty():
+            continue
+        groups = known.group_by("source", "latest").agg(
+            weight=_SIGNED_WEIGHT.sum(), sums=sums(pl.col("value"))
+        )
+        gap = Gap.of([(row["weight"], Sums(**row["sums"])) for row in groups.iter_rows(named=True)])
+        low, high = gap.interval(_CHANCE)
+        verdict: Verdict = "too few reviews" if high - low > _WIDEST_USEFUL else "within chance"
+        drivers: tuple[Driver, ...] = ()
+        if gap.chance < _CHANCE:
+            verdict, drivers = "real", _drivers(_weighted(known.filter("read")), complaints, gap.size)
+        used = set(known["source"].unique())
+        sources = tuple(sorted(used)), tuple(sorted(set(both["source"].unique()) - used))
+        return Change(*compared, verdict, measure, *sources, gap.size, (low, high), drivers)
+    return Change(*compared, "too few reviews")
+
+
+def shared_sources(reviews: pl.DataFrame, fewest: int = 1) -> pl.DataFrame:
+    """The reviews of sources that have some both among the `latest` and before."""
+    latest = pl.col("latest")
+    return reviews.filter((pl.min_horizontal(latest.sum(), (~latest).sum()) >= fewest).over("source"))
+
+
+def _weighted(reviews: pl.DataFrame) -> pl.DataFrame:
+    """Each period's weights add up to 1, and give each source the same part in both."""
+    latest, weight = pl.col("latest"), pl.col("weight")
+    information = (latest.sum() * latest.not_().mean()).over("source")
+    weighted = reviews.with_columns(weight=information / pl.len().over("source", "latest"))
+    return weighted.with_columns(weight / weight.sum().over("latest"))
+
+
+def _drivers(reviews: pl.DataFrame, complaints: pl.DataFrame, difference: float) -> tuple[Driver, ...]:
+    """How much more each complaint pulls the mean away from that of reviews with none, than it did."""
+    latest, weight = pl.col("latest"), pl.col("weight")
+    content = reviews.join(complaints, on="id", how="anti")["value"].mean()
+    parts = (
+        reviews.join(complaints, on="id")
+        .group_by("label")
+        .agg(
+            share_before=weight.filter(~latest).sum(),
+            share=weight.filter(latest).sum(),
+            effect=(_SIGNED_WEIGHT * (pl.col("value") - pl.lit(content, pl.Float64))).sum(),
+        )
+    )
+    part = (pl.col("effect") / difference).round(9)
+    moved_with_it = (pl.col("share") - pl.col("share_before")) * difference < 0
+    chosen = parts.filter(part >= _LEAST_PART, moved_with_it).sort(-part, "label").head(_MOST_DRIVERS)
+    return tuple(Driver(*row) for row in chosen.iter_rows())

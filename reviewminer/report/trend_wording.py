@@ -1,0 +1,82 @@
+"""A trend's findings in words."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from reviewminer.messages import counted
+from reviewminer.report.wording import listed, percent
+
+if TYPE_CHECKING:
+    from reviewminer.api.trends import SiteTrend
+    from reviewminer.insights.change import Driver
+    from reviewminer.insights.rising import Rising
+
+DRIVERS_NOTE = "These are associations, and they overlap, so they need not add up to the change."
+
+
+def verdict(site: "SiteTrend") -> str:
+    change = site.change
+    if change is None:
+        if site.undated == site.reviews:
+            return "No review has a date, so there is no trend to show."
+        return f"All the dated reviews fall in one {site.by}, so there is no change to judge."
+    before, latest = (_period(name, site.by) for name in (change.before, change.period))
+    span = f"from {before} to {latest}"
+    if change.empty_between:
+        span += f" (across a gap of {counted(change.empty_between, site.by)} with no reviews)"
+    measure = "stars" if change.measure == "stars" else "sentiment of the text"
+    if change.verdict == "no shared source":
+        return f"The reviews come from different sources {span}, so no change can be judged."
+    if change.verdict == "too few reviews" or change.difference is None:
+        return f"There are too few reviews to say whether anything changed {span}."
+    if change.verdict == "within chance":
+        return f"No clear change in the {measure} {span}: {change.difference:+.2f} is within chance."
+    moved = "rose" if change.difference > 0 else "fell"
+    return f"The {measure} {moved} by {abs(change.difference):.2f} {span}: a real change."
+
+
+def caveats(site: "SiteTrend") -> list[str]:
+    said = []
+    if change := site.change:
+        if change.interval:
+            said.append("The change's 99% interval is {:+.2f} to {:+.2f}.".format(*change.interval))
+        if len(change.sources) > 1:
+            said.append(f"Each source ({listed(change.sources)}) is compared only with itself.")
+        if change.sources_left_out:
+            said.append(
+                f"Left out of it, with too few reviews on one side: {listed(change.sources_left_out)}."
+            )
+    if 0 < site.undated < site.reviews:
+        said.append(f"Not placed in any {site.by}: {counted(site.undated, 'undated review')}.")
+    return said
+
+
+def driver(part: "Driver") -> str:
+    shares = f"{percent(part.share_before, decimals=1)} of reviews to {percent(part.share, decimals=1)}"
+    return f"from {shares}, {part.stars_effect:+.2f} stars"
+
+
+def rising_scope(site: "SiteTrend", found: bool) -> str:
+    test = site.rising_test
+    if test is None:
+        return ""
+    if not test.reviews:
+        return "Rising complaints were not looked for: no source has readable text both lately and earlier."
+    latest = f"{_periods(test.latest, site.by)} ({counted(test.reviews, 'text')})"
+    earlier = f"{_periods(test.earlier, site.by)} ({test.reviews_before:,})"
+    opening = "Rising or new complaints in" if found else "No complaint is clearly more common in"
+    return f"{opening} {latest}{', against' if found else ' than in'} {earlier}{':' if found else '.'}"
+
+
+def growth(complaint: "Rising") -> str:
+    before = percent(complaint.share_before, decimals=1) if complaint.reviews_before else "none"
+    return f"{counted(complaint.reviews, 'review')}, {percent(complaint.share, decimals=1)}, up from {before}"
+
+
+def _period(name: str, by: str) -> str:
+    return _periods([name], by)
+
+
+def _periods(names: Sequence[str], by: str) -> str:
+    weeks = "" if by != "week" else "the week of " if len(names) == 1 else "the weeks of "
+    return weeks + " to ".join(dict.fromkeys((names[0], names[-1])))
