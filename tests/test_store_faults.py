@@ -95,6 +95,19 @@ def test_a_signal_during_a_migration(store_url, export, number, request):
     assert_recovers(export)
 
 
+def test_a_second_ctrl_c_during_the_clean_up_still_releases_the_store(store, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), store.run("import", "reviews.csv") as run:
+        run.add(batch(review()))
+        monkeypatch.setattr(run._intake, "add", interrupt)
+        monkeypatch.setattr(run._transaction, "__exit__", interrupt)
+        run.add(batch(review()))
+    assert [(run.outcome, run.tally) for run in store.runs()] == [(Outcome.INTERRUPTED, Tally())]
+    assert deliver(store, review()) == Tally(new=1)
+
+
 def test_a_full_disk(workspace, export, cli):
     with workspace.open_store() as store:
         deliver(store, review(source="shop", source_id=IDS[0], text=f"{IDS[0]} " * 200))

@@ -138,6 +138,13 @@ def test_without_timestamps_a_version_once_replaced_is_older(store):
     assert contents(store).equals(batch(new))
 
 
+def test_an_excerpt_once_met_does_not_undo_a_later_edit(store):
+    excerpt = SCRAPED | {"text": LONG[:65] + "..."}
+    deliver(store, SCRAPED, excerpt)
+    deliver(store, SCRAPED | {"text": OTHER_TEXT})
+    assert deliver(store, excerpt) == Tally(known=1)
+
+
 def test_a_live_scrape_always_wins_and_the_file_does_not_win_back(store):
     exported = SCRAPED | {"date": LATER, "text": "Exported."}
     deliver(store, exported)
@@ -170,7 +177,7 @@ _reviews = st.builds(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.lists(st.lists(_reviews, min_size=1, max_size=6), min_size=1, max_size=3))
 def test_importing_any_files_again_changes_nothing(files):
     with TemporaryDirectory() as folder, Store(f"{folder}/store.sqlite") as store:

@@ -50,7 +50,7 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self, *, creating: bool = False) -> Iterator[Connection]:
+    def writing(self, *, creating: bool = False, patient: bool = True) -> Iterator[Connection]:
         """One transaction, committed on leaving. Writers take turns; readers never wait for them."""
         if self._rehearsal:
             with self._rehearsal.begin_nested():
@@ -62,6 +62,8 @@ class Database:
             while not self._try_lock(connection, creating):
                 connection.rollback()
                 if (polls := polls + 1) == _QUIET_POLLS:
+                    if not patient:
+                        raise StoreError("Another command is writing to the store; try again when it ends.")
                     log.info("Waiting for another command to finish writing to the store; Ctrl-C gives up.")
                 time.sleep(_POLL_SECONDS)
             yield connection
@@ -102,7 +104,12 @@ class Database:
     def _connect(self) -> Iterator[Connection]:
         try:
             with self._engine.connect() as connection:
-                yield connection
+                try:
+                    yield connection
+                except KeyboardInterrupt:
+                    if not (self._is_sqlite or connection.closed):
+                        connection.invalidate()  # psycopg, stopped in mid-batch, cannot even roll back
+                    raise
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
             # Not chained: the original quotes the statement's values, and perhaps the URL.
             raise self._explain(getattr(error, "orig", error)) from None

@@ -44,6 +44,8 @@ class Run:
         self._live = kind == "scrape"
         self._transaction = ExitStack()
         self._connection: Connection | None = None
+        self._in_step = False
+        self._patient = True
         self._sites: set[str] = set()
         self._finished = False
         self.tally = self._committed = Tally()
@@ -68,7 +70,8 @@ class Run:
         if error is None:
             self.finish(Outcome.COMPLETE)
             return
-        # On a full disk even this may fail; the run then stays unfinished, and the first error is told.
+        # With a full disk or another writer in the way, the run stays unfinished: the error must be told now.
+        self._patient = False
         with suppress(StoreError):
             outcome = Outcome.FAILED if isinstance(error, Exception) else Outcome.INTERRUPTED
             self.finish(outcome, str(error) if isinstance(error, ReviewminerError) else "")
@@ -119,23 +122,26 @@ class Run:
     @contextmanager
     def _step(self, *, commit: bool = False) -> Iterator[Connection]:
         """A piece of work in the open transaction. If it fails, all that is uncommitted is undone."""
+        if self._in_step and self._connection:
+            # Polars can deliver one Ctrl-C twice, the second cutting the last step's clean-up short.
+            self._connection.close()
+            self._transaction, self._connection = ExitStack(), None
+        self._in_step = True
         try:
-            connection, self._connection = self._connection, None
-            connection = connection or self._begin()
-            yield connection
+            yield self._connection or self._begin()
             step = max(_SMALLEST_STEP, self._committed.total // _STEP_SHARE)
             if commit or self._live or self.tally.total - self._committed.total >= step:
                 self._transaction.close()
-                self._committed = self.tally
-            else:
-                self._connection = connection
+                self._connection, self._committed = None, self.tally
+            self._in_step = False
         except BaseException:
-            self._connection, self.tally = None, self._committed
+            self.tally = self._committed
             self._transaction.__exit__(*sys.exc_info())
             raise
 
     def _begin(self) -> Connection:
-        connection = self._transaction.enter_context(self._database.writing())
+        connection = self._transaction.enter_context(self._database.writing(patient=self._patient))
+        self._connection = connection
         records = run_records(connection, runs.c.id == self.id)
         if not records:
             raise StoreError("Another command removed what this one was adding; run it again.")

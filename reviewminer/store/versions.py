@@ -20,9 +20,9 @@ _IDENTITY = ("key", "listing_id", "source", "source_id")
 
 
 def edited(stored: Review, arrival: Review, superseded: set[int], *, live: bool) -> Review:
-    """The review after meeting a version of itself. `superseded` gains whatever that replaces."""
+    """The review after meeting a version of itself. `superseded` gains whatever lost."""
     merged = _merge(stored, arrival, FIELDS if live else _newer_fields(stored, arrival, superseded))
-    superseded |= _replaced(stored, merged)
+    superseded |= _replaced(stored, merged) | _replaced(arrival, merged)
     return merged
 
 
