@@ -10,15 +10,18 @@ if TYPE_CHECKING:
     from reviewminer.api.analysis import analyze as analyze
     from reviewminer.api.analysis import analyze_many as analyze_many
     from reviewminer.api.classification import classify as classify
+    from reviewminer.api.comparison import compare as compare
     from reviewminer.api.evaluation import evaluate as evaluate
     from reviewminer.api.exporting import export as export
     from reviewminer.api.importing import import_reviews as import_reviews
     from reviewminer.api.models import load_model as load_model
     from reviewminer.api.phrases import phrases as phrases
     from reviewminer.api.scraping import scrape as scrape
+    from reviewminer.api.searching import search as search
     from reviewminer.api.stored import remove as remove
     from reviewminer.api.stored import runs as runs
     from reviewminer.api.stored import sites as sites
+    from reviewminer.api.themes import themes as themes
     from reviewminer.api.training import train as train
     from reviewminer.api.trends import trend as trend
     from reviewminer.api.workspace import Workspace as Workspace
@@ -41,7 +44,10 @@ _API_MODULES = {
     "runs": "stored",
     "sites": "stored",
     "classify": "classification",
+    "themes": "themes",
     "trend": "trends",
+    "compare": "comparison",
+    "search": "searching",
 }
 __all__ = ["ReviewminerError", "UsageError"]
 __all__ += _API_MODULES

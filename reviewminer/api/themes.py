@@ -1,9 +1,12 @@
 """What customers complain about and what they praise."""
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial, reduce
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,16 +15,18 @@ from reviewminer.api.models import load_model
 from reviewminer.api.workspace import Workspace
 from reviewminer.errors import UsageError
 from reviewminer.insights.themes import Theme, find_themes, mentions, read_themes, write_themes
-from reviewminer.insights.themes.clauses import judge_clauses
-from reviewminer.insights.themes.matching import mentions_in
-from reviewminer.insights.themes.measures import MeasuredTheme, SideTally
-from reviewminer.messages import log, progress
+from reviewminer.insights.themes.measures import MeasuredTheme, tally_batch
+from reviewminer.messages import counted, log, progress
 from reviewminer.models.model import Model
+from reviewminer.models.transformer import Transformer
+from reviewminer.parallel import in_parallel
 from reviewminer.store.store import Selection, Store
-from reviewminer.text.tokens import Tokens, tokenize
+from reviewminer.text.batches import slices, tokenize_frame
+from reviewminer.text.tokens import Tokens
 
 DEFAULT_TOP = 8
-_SAMPLE = 20_000
+_SAMPLE_REVIEWS, _SAMPLE_BYTES = 20_000, 10_000_000
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,8 @@ class ThemedSite:
     site: str
     reviews: int
     unscored: int  # no text, or no words the model knows
-    trained_share: float  # of these reviews, that the model trained on
+    trained_on: int  # by the model
+    trained_share: float
     no_complaint_reviews: int  # rated, and so the baseline for the effect of a complaint
     no_complaint_stars: float | None
     no_praise_reviews: int
@@ -102,63 +108,85 @@ def choose_themes(
     if themes_file:
         return read_themes(themes_file)
     progress.info("Finding themes")
-    reviews = _sample(store, selection)
-    return find_themes(tokenize(reviews["text"], reviews["title"]), model, top=top, sites=selection.sites)
+    _keep_scores(model, store)
+    return find_themes(tokenize_frame(_sample(store, selection)), model, top=top, sites=selection.sites)
 
 
 def theme_mentions(store: Store, selection: Selection, themes: Sequence[Theme], model: Model) -> pl.DataFrame:
     """A row for each review and theme it mentions: id, theme (its place in `themes`), complaint, praise."""
-    schema = {"id": pl.Int64, "theme": pl.Int32, "complaint": pl.Boolean, "praise": pl.Boolean}
-    frames = [pl.DataFrame(schema=schema)]
-    for reviews, tokens in _tokenized(store, selection, ["id"]):
-        found = mentions(tokens, themes, model)
-        found = found.group_by("row", "theme", maintain_order=True).agg(pl.col("complaint", "praise").any())
-        frames.append(found.with_columns(id=reviews["id"].gather(found["row"])).select(*schema))
-    return pl.concat(frames)
+
+    def by_review(reviews: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
+        uses = mentions(tokens, themes, model)
+        uses = uses.with_columns(id=reviews["id"].gather(uses["row"]))
+        return uses.group_by("id", "theme", maintain_order=True).agg(pl.col("complaint", "praise").any())
+
+    return pl.concat(_each_batch(by_review, store, selection, ["id"], model))
 
 
 def measure_themes(store: Store, selection: Selection, themes: Sequence[Theme], model: Model) -> ThemeReport:
     """The themes' counts, effects and quotes over the whole selection, taken as one site."""
-    complaints, praise = SideTally(themes, "complaint"), SideTally(themes, "praise")
-    total = scored = trained = 0
-    for reviews, tokens in _tokenized(store, selection, ["rating", "date", "url"]):
-        clauses = judge_clauses(tokens, model)
-        found = mentions_in(tokens, themes, clauses)
-        complaints.add(reviews, tokens, clauses, found)
-        praise.add(reviews, tokens, clauses, found)
-        total += len(reviews)
-        scored += len(np.unique(clauses.rows[~np.isnan(clauses.stars)]))
-        trained += int(model.has_seen(tokens).sum())
+    count = partial(tally_batch, themes=themes, model=model)
+    tally = reduce(operator.add, _each_batch(count, store, selection, ["rating", "date", "url"], model))
+    name = ", ".join(selection.sites)
+    no_complaint, no_praise = tally.sides["complaint"].baseline, tally.sides["praise"].baseline
     site = ThemedSite(
-        site=", ".join(selection.sites),
-        reviews=total,
-        unscored=total - scored,
-        trained_share=trained / max(total, 1),
-        no_complaint_reviews=complaints.baseline.count,
-        no_complaint_stars=complaints.baseline.mean,
-        no_praise_reviews=praise.baseline.count,
-        no_praise_stars=praise.baseline.mean,
+        site=name,
+        reviews=tally.reviews,
+        unscored=tally.unscored,
+        trained_on=tally.trained_on,
+        trained_share=tally.trained_on / max(tally.reviews, 1),
+        no_complaint_reviews=no_complaint.count,
+        no_complaint_stars=no_complaint.mean,
+        no_praise_reviews=no_praise.count,
+        no_praise_stars=no_praise.mean,
     )
-    return ThemeReport(model.name, (site,), complaints.ranked(site.site), praise.ranked(site.site))
+    complaints, praise = tally.ranked("complaint", themes, name), tally.ranked("praise", themes, name)
+    return ThemeReport(model.name, (site,), complaints, praise)
 
 
 def _sample(store: Store, selection: Selection) -> pl.DataFrame:
     """The same reviews every time, spread over the whole selection."""
-    if store.count(selection) <= _SAMPLE:
-        return store.read(selection, ["title", "text"])
     ids = store.read(selection, ["id"])["id"].to_numpy()
-    places = np.sort(np.random.RandomState(0).choice(len(ids), _SAMPLE, replace=False))
-    return store.reviews_by_id(ids[places].tolist(), ["title", "text"])
+    shuffle = np.random.RandomState(0).permutation  # the one generator that NumPy promises not to change
+    if len(ids) > _SAMPLE_REVIEWS:
+        chosen = np.sort(ids[shuffle(len(ids))[:_SAMPLE_REVIEWS]])
+        reviews = store.reviews_by_id(chosen.tolist(), ["title", "text"])
+    else:
+        reviews = store.read(selection, ["title", "text"])
+    order = shuffle(len(reviews))
+    fits = reviews["text"].str.len_bytes().fill_null(0).to_numpy()[order].cumsum() <= _SAMPLE_BYTES
+    return reviews[np.sort(order[fits])]
 
 
-def _tokenized(
-    store: Store, selection: Selection, columns: list[str]
-) -> Iterator[tuple[pl.DataFrame, Tokens]]:
+def _each_batch(
+    work: Callable[[pl.DataFrame, Tokens], Result],
+    store: Store,
+    selection: Selection,
+    columns: list[str],
+    model: Model,
+) -> Iterator[Result]:
+    """In order. An empty selection has one empty batch."""
+    columns = [*columns, "title", "text"]
+    # A transformer uses every core by itself, and its cache belongs to this thread.
+    mapping = map if _keep_scores(model, store) else in_parallel
     done = 0
-    for reviews in store.batches(selection, [*columns, "title", "text"]):
-        yield reviews, tokenize(reviews["text"], reviews["title"])
-        done += len(reviews)
-        progress.info("Counted themes in %s reviews", f"{done:,}")
+    batches = slices(store.batches(selection, columns))
+    for size, result in mapping(
+        lambda reviews: (len(reviews), work(reviews, tokenize_frame(reviews))), batches
+    ):
+        yield result
+        done += size
+        progress.info("Counted themes in %s", counted(done, "review"))
+    if not done:
+        nothing = store.read(selection, columns)
+        yield work(nothing, tokenize_frame(nothing))
+
+
+def _keep_scores(model: Model, store: Store) -> bool:
+    """Have the store keep the scores of a model that is slow enough to need it."""
+    if isinstance(model, Transformer):
+        model.cache = store
+    return isinstance(model, Transformer)
 
 
 def _save(found: Sequence[Theme], path: str | Path) -> None:

@@ -1,5 +1,6 @@
 """The `reviewminer` command: its subcommands, and how failures become exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -7,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from reviewminer.cli import analysis, classify, files, options, scrape, stored, training, trend
+from reviewminer.cli import (
+    analysis,
+    classify,
+    compare,
+    files,
+    options,
+    scrape,
+    search,
+    stored,
+    themes,
+    training,
+    trend,
+)
 from reviewminer.cli.output import send_messages_to_stderr
 from reviewminer.errors import ReviewminerError, UsageError
 from reviewminer.messages import log
@@ -52,7 +65,10 @@ app.command("evaluate")(training.evaluate)
 app.command("analyze")(analysis.analyze)
 app.command("phrases")(analysis.phrases)
 app.command("classify")(classify.classify)
+app.command("themes")(themes.themes)
 app.command("trend")(trend.trend)
+app.command("compare")(compare.compare)
+app.command("search", context_settings=search.SETTINGS)(search.search)
 
 
 def run() -> None:
@@ -60,6 +76,7 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     send_messages_to_stderr()
+    gc.set_threshold(100_000)  # batches of database rows would set off a collection every 700
     try:
         try:
             app()

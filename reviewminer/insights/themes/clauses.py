@@ -1,34 +1,80 @@
-"""Clauses, and whether each complains or praises."""
+"""Clauses, and whether each complains or praises.
+
+A model learns from whole reviews, so it gives "I ordered a dress" about the mean of its training stars.
+A clause is therefore judged by its lean: how far it is from that mean, in log-odds.
+"""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reviewminer.arrays import Bounds, Floats, Mask, row_numbers
+from reviewminer.arrays import Bounds, Floats, Mask
 from reviewminer.insights.themes.definitions import Side
 from reviewminer.models.model import Model
 from reviewminer.models.sentiment import NEGATIVE_BELOW, POSITIVE_ABOVE
-from reviewminer.text.stopwords import among
+from reviewminer.text.stopwords import word_classes
 from reviewminer.text.tokens import OPENS_SENTENCE, Tokens
 
-_TURNS = "but however although though whereas except unfortunately sadly ; pero mais aber maar però"
+_TURNS = "but however although though whereas except unfortunately sadly pero mais aber maar però"
+_PAUSES = ", ; and"
+_TURN, _PAUSE = 1, 2
+_SHORTEST_PIECE = 3  # tokens, the pause included
+_CLEAR_LEAN = 1.1
+_CONTRAST, _WIDEST_CONTRAST = 0.6, 2.5
+_REVIEW_WEIGHT, _STRONGEST_REVIEW = 0.25, 4.0
+_LEAN_TO_STARS, _NEUTRAL_LEAN = 0.5, -0.25
 
 
 @dataclass(frozen=True)
 class Clauses:
     bounds: Bounds  # in tokens
     rows: Bounds  # each clause's review
-    stars: Floats  # NaN where the model knows none of its words
-    complaint: Mask
-    praise: Mask
+    stars: Floats  # 3 is neutral; NaN where the model does not know the clause, or its review
+    scored: Mask  # a row a review
 
     def on(self, side: Side) -> Mask:
-        return self.complaint if side == "complaint" else self.praise
+        return self.stars < NEGATIVE_BELOW if side == "complaint" else self.stars > POSITIVE_ABOVE
 
 
 def judge_clauses(tokens: Tokens, model: Model) -> Clauses:
-    opens = (tokens.flags & OPENS_SENTENCE > 0) | among(tokens, _TURNS)
-    bounds = np.append(np.flatnonzero(opens), len(tokens.keys))
-    rows = row_numbers(tokens.bounds)[bounds[:-1]]
-    stars = model.score(replace(tokens, bounds=bounds))
-    return Clauses(bounds, rows, stars, stars < NEGATIVE_BELOW, stars > POSITIVE_ABOVE)
+    classes = word_classes(tokens, _TURNS, _PAUSES)
+    # "But" is a clause of its own, since the model would hold it against whatever follows.
+    opens = (tokens.flags & OPENS_SENTENCE > 0) | (classes == _TURN) | np.roll(classes == _TURN, 1)
+    opens[_changes_of_mood(tokens, model, opens, classes == _PAUSE)] = True
+    bounds = _bounds(opens)
+    rows = tokens.bounds.searchsorted(bounds[:-1], side="right") - 1
+    leans = _leans(tokens, model, bounds)
+
+    # "Lovely dress but it took five weeks": the two sides of a turn differ more than their words show.
+    turns = np.flatnonzero(classes[bounds[:-1]] == _TURN)
+    leans[turns] = np.nan
+    turns = turns[(turns > 0) & (turns < len(rows) - 1)]
+    turns = turns[rows[turns - 1] == rows[turns + 1]]
+    gaps = np.nan_to_num(leans[turns - 1] - leans[turns + 1]).clip(-_WIDEST_CONTRAST, _WIDEST_CONTRAST)
+    leans[turns - 1] += _CONTRAST * gaps
+    leans[turns + 1] -= _CONTRAST * gaps
+
+    # The rest of the review settles a doubtful clause, and never overturns a clear one.
+    reviews = _leans(tokens, model, tokens.bounds)
+    leans += _REVIEW_WEIGHT * reviews.clip(-_STRONGEST_REVIEW, _STRONGEST_REVIEW)[rows]
+    stars = 1 + 4 / (1 + np.exp(_LEAN_TO_STARS * (_NEUTRAL_LEAN - leans)))
+    return Clauses(bounds, rows, stars, ~np.isnan(reviews))
+
+
+def _changes_of_mood(tokens: Tokens, model: Model, opens: Mask, pauses: Mask) -> Bounds:
+    """The pauses with praise on one side and a complaint on the other: "great dress, awful delivery"."""
+    bounds = _bounds(opens | pauses)
+    leans, lengths = _leans(tokens, model, bounds), np.diff(bounds)
+    moods = np.sign(leans) * (np.abs(leans) > _CLEAR_LEAN) * (lengths + opens[bounds[:-1]] >= _SHORTEST_PIECE)
+    return bounds[np.flatnonzero(moods[:-1] * moods[1:] < 0) + 1]
+
+
+def _bounds(opens: Mask) -> Bounds:
+    return np.append(np.flatnonzero(opens), len(opens))
+
+
+def _leans(tokens: Tokens, model: Model, bounds: Bounds) -> Floats:
+    usual = np.clip(model.experience.mean_stars, 1.5, 4.5)
+    stars = model.score(replace(tokens, bounds=bounds)).clip(1.01, 4.99)
+    leans: Floats = np.log((stars - 1) / (5 - stars) * (5 - usual) / (usual - 1))
+    return leans

@@ -29,23 +29,22 @@ def mentions(tokens: Tokens, themes: Sequence[Theme], model: Model) -> pl.DataFr
 
 def mentions_in(tokens: Tokens, themes: Sequence[Theme], clauses: Clauses) -> pl.DataFrame:
     phrases = _phrase_table(tuple(themes))
-    terms = to_terms(tokens).tokens
-    last_terms = KeyIndex(np.unique(phrases["last_term"].to_numpy()))
-    longest = max(phrases["length"], default=1)
-    runs = ngrams(terms, 1, longest, wanted=last_terms.find(terms.keys) >= 0)
-    hits = KeyIndex(np.unique(phrases["key"].to_numpy())).find(runs.keys) >= 0
-    clause = clauses.bounds.searchsorted(runs.lasts[hits], side="right") - 1
-    found = pl.DataFrame(
-        {
-            "key": runs.keys[hits],
-            "row": clauses.rows[clause],
-            "first": runs.firsts[hits],
-            "last": runs.lasts[hits],
-            "clause": clause,
-            "stars": pl.Series(clauses.stars[clause], nan_to_null=True),
-            "complaint": clauses.complaint[clause],
-            "praise": clauses.praise[clause],
-        }
+    terms = to_terms(tokens)
+    keys = KeyIndex(np.unique(phrases["key"].to_numpy()))
+    wanted = KeyIndex(np.unique(phrases["last_term"].to_numpy())).find(terms.tokens.keys) >= 0
+    uses = []
+    for reading in (terms.tokens, terms.without_quantities()):
+        runs = ngrams(reading, 1, max(phrases["length"], default=1), wanted)
+        frame = pl.DataFrame({"key": runs.keys, "first": runs.firsts, "last": runs.lasts})
+        uses.append(frame.filter(keys.find(runs.keys) >= 0))
+    found = pl.concat(uses).unique(["key", "last"], keep="first").sort("last", "first", "key")
+    clause = clauses.bounds.searchsorted(found["last"].to_numpy(), side="right") - 1
+    found = found.with_columns(
+        row=clauses.rows[clause],
+        clause=clause,
+        stars=pl.Series(clauses.stars[clause], nan_to_null=True),
+        complaint=clauses.on("complaint")[clause],
+        praise=clauses.on("praise")[clause],
     )
     return found.join(phrases, on="key", maintain_order="left_right").select(
         *("row", "theme", "phrase", "first", "last", "clause", "stars"),

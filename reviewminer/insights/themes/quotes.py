@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 
 from reviewminer.insights.themes.clauses import Clauses
+from reviewminer.insights.themes.terms import phrase_terms
 from reviewminer.text.tokens import OPENS_SENTENCE, Tokens
 
-QUOTES = 3
-_CANDIDATES = 12
-_IDEAL_LENGTH, _LONGEST = 70, 160
+_QUOTES, _CANDIDATES = 3, 20
+_IDEAL_LENGTH, _LONGEST = 65, 150  # characters
+_REACH = 10  # tokens kept on each side of the phrase, when its clause is too long to quote
 
 
 @dataclass(frozen=True)
@@ -23,30 +24,74 @@ class Quote:
 
 
 def quote_candidates(
-    reviews: pl.DataFrame, tokens: Tokens, clauses: Clauses, mentions: pl.DataFrame
+    reviews: pl.DataFrame, tokens: Tokens, clauses: Clauses, uses: pl.DataFrame
 ) -> pl.DataFrame:
-    """The best few clauses of a batch for each theme, with their merit."""
-    spoken = mentions.group_by("theme", "clause", maintain_order=True).agg(pl.col("row", "stars").first())
-    clause = spoken["clause"].to_numpy()
-    opening, closing = clauses.bounds[clause], clauses.bounds[clause + 1] - 1
-    length = tokens.ends[closing] - tokens.starts[opening]
-    shape = 0.3 * (tokens.flags[opening] & OPENS_SENTENCE > 0) - np.abs(np.log(length / _IDEAL_LENGTH))
-    best = best_candidates(
-        spoken.with_columns(
-            opening=opening, closing=closing, merit=(pl.col("stars") - 3).abs() + pl.Series(shape)
-        )
+    """A batch's best few clauses for each theme: theme, merit, fingerprint and the fields of a quote."""
+    spoken = uses.group_by("theme", "clause", maintain_order=True).agg(
+        pl.col("row", "stars", "first", "last").first(),
+        pl.col("phrase").min(),
+        hits=pl.col("phrase").n_unique(),
     )
-    quotes = [tokens.phrase(*span)[:_LONGEST] for span in best.select("opening", "closing").iter_rows()]
-    return best.select("theme", "merit", text=pl.Series(quotes, dtype=pl.String)).hstack(
-        reviews.select("url", "rating", "date")[best["row"]]
+    clause, row = spoken["clause"].to_numpy(), spoken["row"].to_numpy()
+    opening, closing = clauses.bounds[clause], clauses.bounds[clause + 1] - 1
+    opens_sentence = np.append(tokens.flags & OPENS_SENTENCE > 0, True)
+    spoken = spoken.with_columns(
+        opening=opening,
+        closing=closing,
+        length=tokens.ends[closing] - tokens.starts[opening],
+        whole=opens_sentence[opening] & opens_sentence[closing + 1],
+        fingerprint=tokens.fingerprints[row],
+        rating=reviews["rating"].gather(row),
+    )
+    lean = pl.col("stars") - 3
+    merit = (
+        lean.abs().clip(upper_bound=1.6)
+        + 0.25
+        * ((pl.col("rating").fill_null(3) - 3) * lean.sign()).clip(upper_bound=1)  # a check on the model
+        + 0.3 * pl.col("hits").clip(upper_bound=3)
+        - 0.2 * pl.col("phrase").log1p()
+        - 0.2 * pl.len().over("clause")  # about one theme, not several
+        + 0.4 * pl.col("whole")
+        - (pl.col("length") / _IDEAL_LENGTH).log().abs()
+    )
+    best = best_candidates(spoken.with_columns(merit=merit))
+    spans = best.select("opening", "first", "last", "closing").iter_rows()
+    quotes = pl.Series([_excerpt(tokens, *span) for span in spans], dtype=pl.String)
+    sources = reviews.select("url", "date", stored=pl.concat_str("title", "text", ignore_nulls=True))[
+        best["row"]
+    ]
+    # Taking out markup can leave words that are not quite what is stored.
+    verbatim = pl.col("stored").str.contains(pl.col("text"), literal=True)
+    shouted = ~pl.col("text").str.contains(r"\p{Ll}")
+    return (
+        best.hstack([*sources, quotes.alias("text")])
+        .with_columns(merit=pl.col("merit") + 2 * verbatim - 0.5 * shouted)
+        .select("theme", "merit", "fingerprint", "text", "url", "rating", "date")
     )
 
 
 def best_candidates(candidates: pl.DataFrame) -> pl.DataFrame:
+    """One from each review, counting a repeated text once."""
     ranked = candidates.sort("merit", descending=True, maintain_order=True)
+    ranked = ranked.unique(["theme", "fingerprint"], keep="first", maintain_order=True)
     return ranked.filter(pl.int_range(pl.len()).over("theme") < _CANDIDATES)
 
 
-def choose_quotes(candidates: pl.DataFrame, theme: int) -> tuple[Quote, ...]:
-    own = candidates.filter(theme=theme).select("text", "url", "rating", "date")
-    return tuple(Quote(*row) for row in own.head(QUOTES).iter_rows())
+def choose_quotes(candidates: pl.DataFrame, label: str) -> tuple[Quote, ...]:
+    """From one theme's candidates, those that use its label's words and are least like each other."""
+    named, *terms = map(set, phrase_terms([label, *candidates["text"]]))
+    merits = candidates["merit"].to_numpy() + [0.5 * len(each & named) / max(len(named), 1) for each in terms]
+    quotes: list[Quote] = []
+    while len(quotes) < _QUOTES and np.isfinite(merits).any():
+        best = int(merits.argmax())
+        quotes.append(Quote(*candidates.select("text", "url", "rating", "date").row(best)))
+        shared = np.array([len(each & terms[best]) / max(len(each | terms[best]), 1) for each in terms])
+        merits = np.where(shared == 1, -np.inf, merits - 1.5 * shared)
+        merits[best] = -np.inf
+    return tuple(quotes)
+
+
+def _excerpt(tokens: Tokens, opening: int, first: int, last: int, closing: int) -> str:
+    if tokens.ends[closing] - tokens.starts[opening] > _LONGEST:
+        opening, closing = max(opening, first - _REACH), min(closing, last + _REACH)
+    return tokens.phrase(opening, closing)[: 2 * _LONGEST].strip(" ,;:*-")

@@ -33,8 +33,13 @@ _IRREGULAR = (
     "run ran, say said, see saw seen, sell sold, send sent, sleep slept, speak spoke spoken, "
     "spend spent, steal stole stolen, stick stuck, take took taken, teach taught, tear tore torn, "
     "tell told, think thought, throw threw thrown, understand understood, wear wore worn, "
-    "write wrote written, child children, foot feet, man men, tooth teeth, woman women"
+    "write wrote written, child children, foot feet, man men, tooth teeth, woman women, "
+    "customer customers"
 )
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve several few couple many"
+_QUANTITIES = frozenset(f"{_NUMBERS} over about almost nearly".split())
+# The stemmer would make these the same as "friend", "help", "custom" and so on.
+_UNSTEMMED = frozenset({"friendly", "helpful", "useful", "timely", "lately", "customer", "responsible"})
 _BASE_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split(", ") for form in forms.split()}
 _BASE_FORMS |= dict.fromkeys(NEGATORS.replace("'", "").split(), NOT)
 _BASE_FORMS |= dict.fromkeys(_PADDING.split(), "")
@@ -51,11 +56,20 @@ class Terms:
     words: list[str]  # in lower case, without apostrophes; "" for punctuation
     stems: list[str]  # "" for punctuation and padding
 
+    def without_quantities(self) -> Tokens:
+        """So that "took weeks" is found in "took over five weeks"."""
+        return _passing_over(self.tokens, self.word_of, list(map(is_quantity, self.words)))
+
+
+def is_quantity(word: str) -> bool:
+    return word.isdigit() or word in _QUANTITIES
+
 
 def stems_of(words: Sequence[str]) -> list[str]:
+    bases = [_BASE_FORMS.get(word, word) for word in words]
     # A stemmer may not be shared between threads, and one without a cache costs nothing to make.
-    stems: list[str] = Stemmer("english", 0).stemWords([_BASE_FORMS.get(word, word) for word in words])
-    return stems
+    stems = Stemmer("english", 0).stemWords(bases)
+    return [base if base in _UNSTEMMED else stem for base, stem in zip(bases, stems, strict=True)]
 
 
 def to_terms(tokens: Tokens) -> Terms:
@@ -66,9 +80,8 @@ def to_terms(tokens: Tokens) -> Terms:
     stems = stems_of(words)
 
     word_of = KeyIndex(tokens.keys[firsts]).find(tokens.keys)
-    kept_flags = np.array([0xFF if stem else 0xFF ^ WORD for stem in stems], np.uint8)
-    flags = tokens.flags & kept_flags[word_of]
-    return Terms(replace(tokens, keys=stem_keys(stems)[word_of], flags=flags), word_of, words, stems)
+    stemmed = replace(tokens, keys=stem_keys(stems)[word_of])
+    return Terms(_passing_over(stemmed, word_of, [not stem for stem in stems]), word_of, words, stems)
 
 
 def stem_keys(stems: Sequence[str]) -> Keys:
@@ -90,3 +103,8 @@ def _spelling(written: str) -> str:
     if not word.isalnum() or not word.isascii():
         word = _NOT_SPELLED.sub("", unicodedata.normalize("NFKC", word))
     return _DRAWN_OUT.sub(r"\1\1", word)
+
+
+def _passing_over(tokens: Tokens, word_of: Indices, passed: list[bool]) -> Tokens:
+    kept_flags = np.where(passed, 0xFF ^ WORD, 0xFF).astype(np.uint8)
+    return replace(tokens, flags=tokens.flags & kept_flags[word_of])

@@ -1,0 +1,122 @@
+"""Back from stems to words that read well."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from reviewminer.arrays import Floats
+from reviewminer.insights.themes.grammar import ADJECTIVE, NOUN, VERB, shares_beside
+from reviewminer.insights.themes.terms import Terms, is_quantity
+from reviewminer.insights.themes.vocabulary import Vocabulary
+from reviewminer.text.tokens import Tokens
+
+_EXAMPLES = 40
+_RARE_FORM = 0.04  # of the stem's commonest word
+
+
+@dataclass(frozen=True)
+class Forms:
+    tokens: Tokens
+    terms: Terms
+    vocabulary: Vocabulary
+    uses: pl.DataFrame
+
+    def as_written(self, phrase: int) -> str:
+        """Its commonest spelling, less any numbers, which would narrow what it matches."""
+        tokens, terms = self.tokens, self.terms
+        spellings: Counter[str] = Counter()
+        for first, last in (
+            self.uses.filter(phrase=phrase).select("first", "last").head(_EXAMPLES).iter_rows()
+        ):
+            if first < last and first > 1 and self.vocabulary.hyphens[first - 1]:
+                first -= 2  # not "existing condition", when it was "pre-existing condition"
+            kept = [at for at in range(first, last + 1) if not is_quantity(terms.words[terms.word_of[at]])]
+            whole = len(kept) > last - first
+            written = tokens.phrase(first, last) if whole else " ".join(tokens.phrase(at, at) for at in kept)
+            spellings[" ".join(written.lower().replace("’", "'").strip("- ").split())] += 1
+        return spellings.most_common(1)[0][0]
+
+    def is_noun(self, word: str) -> bool:
+        if not self.vocabulary.english:
+            return True
+        return self._share(word, NOUN) > (0.6 if word.endswith("ing") else 0.4) and not word.endswith("ed")
+
+    def is_verb(self, word: str) -> bool:
+        return self._share(word, VERB) > 0.5
+
+    def is_adjective(self, word: str) -> bool:
+        is_inflected = word.endswith(("ed", "ing")) or (
+            word.endswith("ly") and word[:-2] in self._words_of(word)
+        )
+        return self.vocabulary.english and self._share(word, ADJECTIVE) > 0.5 and not is_inflected
+
+    def is_often_noun(self, stem: int) -> bool:
+        words = self._words(stem)
+        return sum(words[word] for word in self._nouns(stem)) > 0.25 * words.total()
+
+    def noun(self, stem: int) -> str | None:
+        """The stem as a noun, in the plural if it is something counted."""
+        words, nouns = self._words(stem), self._nouns(stem)
+        if not nouns:
+            return None
+        noun = nouns[0]
+        plural = max(noun + "s", noun + "es", noun[:-1] + "ies", key=words.__getitem__)
+        counted = words[plural] > 0.25 * words[noun] or self._after_a[self._places[noun]] > 0.05
+        common = words[plural] >= max(2, 0.02 * words[noun]) and not self.vocabulary.in_name[stem]
+        return plural if counted and common and self.is_noun(plural) else noun
+
+    def adjective(self, stem: int) -> str | None:
+        plain = (word for word in self._common(stem) if not word.endswith("ly") or self.is_adjective(word))
+        commonest = next(plain, "")
+        return commonest if self.is_adjective(commonest) else None
+
+    def participle(self, stem: int) -> str | None:
+        """ "Denied" or "missing", unless the stem is mostly a noun."""
+        commonest = self.commonest(stem)
+        if self.is_noun(commonest):
+            return None
+        return commonest if commonest.endswith(("ing", "en")) else self.ending_in(stem, "ed", "en")
+
+    def commonest(self, stem: int) -> str:
+        return self._common(stem)[0]
+
+    def ending_in(self, stem: int, *endings: str) -> str | None:
+        return next((word for word in self._common(stem) if word.endswith(endings)), None)
+
+    def _nouns(self, stem: int) -> list[str]:
+        """ "Shipping" is a noun where it is the stem's usual form; "calling" never is."""
+        words = self._common(stem)
+        return [
+            word for word in words if self.is_noun(word) and (word == words[0] or not word.endswith("ing"))
+        ]
+
+    def _words_of(self, word: str) -> Counter[str]:
+        """Those that share its stem."""
+        return self._words(self.vocabulary.stem_of[self._places[word]]) if word in self._places else Counter()
+
+    def _words(self, stem: int) -> Counter[str]:
+        places = np.flatnonzero(self.vocabulary.stem_of == stem)
+        return Counter({self.terms.words[at]: int(self.vocabulary.word_uses[at]) for at in places})
+
+    def _common(self, stem: int) -> list[str]:
+        """Commonest first."""
+        words = self._words(stem).most_common()
+        return [word for word, uses in words if uses >= _RARE_FORM * words[0][1]]
+
+    def _share(self, word: str, part_of_speech: int) -> float:
+        """Of the uses that show the word's part of speech."""
+        if word not in self._places:
+            return 0
+        shares = self.vocabulary.contexts[self._places[word], [NOUN, ADJECTIVE, VERB]]
+        return float(shares[part_of_speech] / max(shares.sum(), 0.01))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {word: at for at, word in enumerate(self.terms.words)}
+
+    @cached_property
+    def _after_a(self) -> Floats:
+        return shares_beside(self.terms, "a an", -1)

@@ -1,0 +1,154 @@
+"""The part that each of a site's words can play in a theme."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from reviewminer.arrays import Bounds, Floats, Keys, Mask
+from reviewminer.insights.themes import generic, grammar
+from reviewminer.insights.themes.lexicon import lexicon
+from reviewminer.insights.themes.terms import NOT, Terms, stem_keys, stems_of
+from reviewminer.models.model import Model
+from reviewminer.text.stopwords import STOP_WORDS, among
+from reviewminer.text.tokens import IN_TITLE, OPENS_SENTENCE, Tokens, tokenize
+
+UNUSABLE, LINK, LEAD, DENIAL, DURATION, VAGUE, OUTCOME, TOPIC = range(8)
+"""A link only joins ("easy to use") and a lead only opens ("on hold"). From DURATION up a word tells
+something, but only a topic does so alone."""
+
+_LEXICON_USES = 10  # what is known of a word in general counts for this many uses on the site
+_ONLY_ENGLISH = "the and of to it my with they this that for but not very good"
+_ENGLISH_SHARE = 0.04  # of tokens; English reviews have about 0.17
+_EVERYWHERE, _FEWEST_FOR_EVERYWHERE = 0.55, 50  # uses a review, and in all
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    english: bool
+    hyphens: Mask  # a row a token
+    # A row a distinct word:
+    words: list[str]
+    stem_of: Bounds
+    word_uses: Bounds
+    contexts: Floats  # the share of its uses in each of `grammar`'s contexts
+    # A row a stem:
+    keys: Keys
+    roles: Bounds
+    in_name: Mask  # part of the business's name, as spelt
+
+    @cached_property
+    def uses(self) -> Floats:
+        return np.bincount(self.stem_of, self.word_uses).astype(np.float64)
+
+    def mostly(self, values: Floats | Mask | Sequence[bool], share: float = 0.5) -> Mask:
+        """The stems where a value of their words, averaged over uses, is above a share."""
+        return np.bincount(self.stem_of, self.word_uses * np.array(values)) > share * self.uses
+
+
+def read_vocabulary(tokens: Tokens, terms: Terms, model: Model, sites: Sequence[str]) -> Vocabulary:
+    stems = sorted(set(terms.stems))
+    places = {stem: at for at, stem in enumerate(stems)}
+    stem_of = np.array([places[stem] for stem in terms.stems], np.int64)
+    uses = np.bincount(terms.word_of)
+    known = lexicon().contexts_of(stem_keys(terms.words))
+    names = [re.sub(r"[\W_]", "", re.split(r"[./]", site)[0]) for site in sites]
+    in_name = np.array([len(word) > 2 and word in " ".join(names) for word in terms.words], np.bool_)
+    listed = _listed_roles()
+    vocabulary = Vocabulary(
+        english=bool(among(tokens, _ONLY_ENGLISH).sum() > _ENGLISH_SHARE * len(tokens.keys)),
+        hyphens=grammar.hyphens(tokens),
+        words=terms.words,
+        stem_of=stem_of,
+        word_uses=uses,
+        contexts=(grammar.context_counts(terms) + _LEXICON_USES * known) / (uses + _LEXICON_USES)[:, None],
+        keys=stem_keys(stems),
+        roles=np.array([listed.get(stem, TOPIC) for stem in stems], np.int64),
+        in_name=np.bincount(stem_of, in_name) > 0,
+    )
+    roles, unlisted, mostly = vocabulary.roles, vocabulary.roles == TOPIC, vocabulary.mostly
+    if vocabulary.english:
+        vague, unusable = (
+            _broad_nouns(tokens, terms, vocabulary),
+            _adverbs_and_names(tokens, terms, vocabulary),
+        )
+    else:
+        vague, unusable = _verdicts(vocabulary, model), _short_words(vocabulary)
+    # "Print" in a review of Trade Print is the name only when "trade" is beside it.
+    named = in_name[terms.word_of]
+    vague |= mostly(grammar.shares(terms, named & (np.roll(named, 1) | np.roll(named, -1))), 0.3)
+    roles[unlisted & vague] = VAGUE
+    roles[unlisted & (unusable | mostly([not word[:1].isalpha() for word in terms.words]))] = UNUSABLE
+    ends_compound = mostly(grammar.shares(terms, np.roll(vocabulary.hyphens, 1)), 0.3)  # "pre-existing"
+    roles[~unlisted & (roles == UNUSABLE) & ends_compound] = VAGUE
+    roles[[places[stem] for stem in ("", *stems_of(names)) if stem in places]] = UNUSABLE
+    return vocabulary
+
+
+def _broad_nouns(tokens: Tokens, terms: Terms, vocabulary: Vocabulary) -> Mask:
+    """What is reviewed ("this hotel"), the writer's own ("my dog"), and things in nearly every review.
+
+    People ("drivers who") and deeds ("returned") can be put right however often they are named.
+    """
+    mostly, contexts = vocabulary.mostly, vocabulary.contexts
+    deeds = mostly([word.endswith(("ed", "ing")) for word in vocabulary.words], 0.05)
+    qualities = mostly(contexts[:, grammar.ADJECTIVE], 0.2)
+    people = mostly(grammar.shares_beside(terms, "who said told says asked", 1), 0.01)
+    everywhere = vocabulary.uses > max(_EVERYWHERE * len(tokens), _FEWEST_FOR_EVERYWHERE)
+    things = everywhere & ~deeds & ~qualities & ~people
+    return things | mostly(contexts[:, grammar.THIS], 0.1) | mostly(contexts[:, grammar.MY], 0.35)
+
+
+def _adverbs_and_names(tokens: Tokens, terms: Terms, vocabulary: Vocabulary) -> Mask:
+    """Also stray letters, and words that never meet English grammar: those of another language."""
+    mostly, contexts = vocabulary.mostly, vocabulary.contexts
+    stray = [
+        len(word) < 2 or (word.endswith("ly") and stem != word)
+        for word, stem in zip(terms.words, terms.stems, strict=True)
+    ]
+    adverbs = mostly(stray, 0.9) & ~mostly(contexts[:, grammar.NOUN], 0.15)
+    foreign = ~mostly(contexts[:, : grammar.THIS].sum(axis=1), 0.02) & (vocabulary.uses > 5)
+    return adverbs | foreign | mostly(_capital_shares(tokens, terms))
+
+
+def _verdicts(vocabulary: Vocabulary, model: Model) -> Mask:
+    """In another language: the words that the model finds most loaded, and single ideographs."""
+    stars = np.nan_to_num(model.score(tokenize(vocabulary.words)), nan=model.experience.mean_stars)
+    low, high = np.quantile(stars, [0.003, 0.99])
+    return vocabulary.mostly((stars < low) | (stars > high) | _ideographs(vocabulary))
+
+
+def _short_words(vocabulary: Vocabulary) -> Mask:
+    """In any language, a word that is short for how often it is used is grammar."""
+    lengths = np.array([len(word) for word in vocabulary.words])
+    frequent = vocabulary.word_uses > 0.0012 * vocabulary.word_uses.sum()
+    return vocabulary.mostly(((lengths <= 3) | frequent & (lengths <= 5)) & ~_ideographs(vocabulary))
+
+
+def _ideographs(vocabulary: Vocabulary) -> Mask:
+    return np.array([len(word) == 1 and word > "\u0e00" for word in vocabulary.words], np.bool_)
+
+
+@cache
+def _listed_roles() -> dict[str, int]:
+    lists = {
+        UNUSABLE: f"{STOP_WORDS} {generic.GRAMMAR} {generic.OPINION} {generic.FILLER}",
+        VAGUE: generic.VAGUE,
+        DURATION: generic.DURATIONS,
+        OUTCOME: generic.OUTCOMES,
+        DENIAL: NOT,
+        LINK: "to of for",
+        LEAD: "on too",
+    }
+    return {stem: role for role, words in lists.items() for stem in stems_of(words.replace("'", "").split())}
+
+
+def _capital_shares(tokens: Tokens, terms: Terms) -> Floats:
+    """Names of people and brands keep their capital inside a sentence."""
+    codes = np.frombuffer(tokens.text.encode("ascii", "replace"), np.uint8)
+    capitals = (codes >= ord("A")) & (codes <= ord("Z"))
+    named = capitals[tokens.starts] & ~capitals[tokens.ends - 1]
+    inside = tokens.flags & (OPENS_SENTENCE | IN_TITLE) == 0
+    return np.bincount(terms.word_of, named & inside) / (np.bincount(terms.word_of, inside) + 0.5)
