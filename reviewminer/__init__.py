@@ -11,8 +11,10 @@ if TYPE_CHECKING:
     from reviewminer.api.analysis import analyze_many as analyze_many
     from reviewminer.api.classification import classify as classify
     from reviewminer.api.comparison import compare as compare
+    from reviewminer.api.demo import demo as demo
     from reviewminer.api.evaluation import evaluate as evaluate
     from reviewminer.api.exporting import export as export
+    from reviewminer.api.findings import findings as findings
     from reviewminer.api.importing import import_reviews as import_reviews
     from reviewminer.api.models import load_model as load_model
     from reviewminer.api.phrases import phrases as phrases
@@ -48,6 +50,8 @@ _API_MODULES = {
     "trend": "trends",
     "compare": "comparison",
     "search": "searching",
+    "findings": "findings",
+    "demo": "demo",
 }
 __all__ = ["ReviewminerError", "UsageError"]
 __all__ += _API_MODULES

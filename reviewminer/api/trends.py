@@ -51,6 +51,7 @@ class Trend:
     sites: tuple[SiteTrend, ...]
     periods: tuple[Period, ...]
     rising: tuple[Rising, ...]
+    rising_topics: tuple[Rising, ...]  # also mentioned more, in words that the model reads as neutral
 
 
 def trend(
@@ -83,6 +84,7 @@ def trend(
         tuple(each.sites[0] for each in trends),
         tuple(period for each in trends for period in each.periods),
         tuple(complaint for each in trends for complaint in each.rising),
+        tuple(topic for each in trends for topic in each.rising_topics),
     )
 
 
@@ -116,4 +118,5 @@ def site_trend(
         **vars(whole), site=site, by=by, undated=len(scores) - len(dated),
         change=latest_change(dated, periods, complaints), rising_test=test,
     )  # fmt: skip
-    return Trend(model.name, (summary,), periods, rising)
+    topics = tuple(each for each in rising if not each.complaint)
+    return Trend(model.name, (summary,), periods, tuple(each for each in rising if each.complaint), topics)

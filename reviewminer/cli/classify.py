@@ -100,15 +100,15 @@ def _stars(site: "SiteSentiment") -> "RenderableType":
 
 def _sentiment(groups: Sequence["Figures"]) -> list[str]:
     reviews = sum(each.reviews for each in groups)
-    scored = reviews - sum(each.unscored for each in groups)
-    total = sum((each.mean_predicted or 0) * (each.reviews - each.unscored) for each in groups)
+    scored = sum(each.scored for each in groups)
+    total = sum((each.mean_predicted or 0) * each.scored for each in groups)
     counts = ((each.positive, each.neutral, each.negative, each.unscored, each.trained_on) for each in groups)
     shares = [percent(sum(column), reviews) for column in zip(*counts, strict=True)]
     return [stars(total / scored if scored else None), *shares]
 
 
 def _ranking(sites: Sequence["SiteSentiment"]) -> Iterator["RenderableType"]:
-    ranking = table(">#", "Site", ">Reviews", ">Stars", "95%", ">Text", ">Pos", ">Neg", ">90 days to")
+    ranking = table(">#", "Site", ">Reviews", ">Stars", "95%", ">Text", ">Neg", ">90 days to")
     for site in sites:
         recent = site.recent
         ranking.add_row(
@@ -118,7 +118,6 @@ def _ranking(sites: Sequence["SiteSentiment"]) -> Iterator["RenderableType"]:
             stars(site.mean_stars),
             wording.interval(site.stars_interval),
             stars(site.mean_predicted),
-            percent(site.positive, site.reviews),
             percent(site.negative, site.reviews),
             f"{stars(recent.mean_stars)} {recent.until:%Y-%m}" if recent else wording.UNKNOWN,
         )

@@ -14,6 +14,7 @@ from reviewminer.cli import (
     compare,
     files,
     options,
+    report,
     scrape,
     search,
     stored,
@@ -69,6 +70,8 @@ app.command("themes")(themes.themes)
 app.command("trend")(trend.trend)
 app.command("compare")(compare.compare)
 app.command("search", context_settings=search.SETTINGS)(search.search)
+app.command("report")(report.report)
+app.command("demo")(report.demo)
 
 
 def run() -> None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from reviewminer.api.trends import SiteTrend, Trend
     from reviewminer.insights.periods import Period
+    from reviewminer.insights.rising import Rising
 
 By = Annotated[
     str | None,
@@ -65,9 +66,15 @@ def _describe(site: "SiteTrend", result: "Trend") -> Iterator["RenderableType"]:
     rising = [complaint for complaint in result.rising if complaint.site == site.site]
     if scope := trend_wording.rising_scope(site, bool(rising)):
         yield from ("", scope)
-    for complaint in rising:
-        yield from ("", heading(complaint.label, "new: " * complaint.new + trend_wording.growth(complaint)))
-        yield hanging((" ", f"“{quote.text}”") for quote in complaint.quotes[:2])
+    yield from _rising(rising, quotes=2)
+    if topics := [topic for topic in result.rising_topics if topic.site == site.site]:
+        yield from ("", trend_wording.TOPICS, *_rising(topics, quotes=1))
+
+
+def _rising(found: Sequence["Rising"], quotes: int) -> Iterator["RenderableType"]:
+    for each in found:
+        yield from ("", heading(each.label, "new: " * each.new + trend_wording.growth(each)))
+        yield hanging((" ", f"“{quote.text}”") for quote in each.quotes[:quotes])
 
 
 def _periods(periods: Sequence["Period"], by: str) -> Iterator["RenderableType"]:

@@ -27,6 +27,10 @@ class Figures:
     unscored: int
     trained_on: int  # how many of these reviews the model was trained on
 
+    @property
+    def scored(self) -> int:
+        return self.reviews - self.unscored
+
 
 NO_REVIEWS = Figures(0, 0, (0,) * 5, None, None, None, None, 0, 0, 0, 0, 0)
 

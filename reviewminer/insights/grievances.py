@@ -1,4 +1,4 @@
-"""Every short phrase that reviews use while complaining, however rare."""
+"""Every short phrase that reviews use outside their praise, however rare."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,9 @@ from functools import cache
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
+from reviewminer.arrays import Bounds, Indices, Mask, row_numbers
 from reviewminer.insights.themes import Theme, generic
 from reviewminer.insights.themes.clauses import judge_clauses
 from reviewminer.insights.themes.matching import mentions_in
@@ -18,10 +20,10 @@ from reviewminer.text.stopwords import STOP_WORDS
 from reviewminer.text.tokens import WORD, Tokens
 
 _LONGEST_PHRASE = 3
-_GRAMMAR = -1
-_EMPTY, _FILLER, _VAGUE, _TOPIC = 0, 1, 2, 3
-"""How much a word says. A phrase must say as much as a topic does, and not start or end with grammar."""
-_DOUBTFUL_BELOW = 3.3
+_STOP, _EMPTY, _FILLER, _VAGUE, _TOPIC = range(-1, 4)
+"""How much a word says. A phrase must say as much as a topic does."""
+_COMPLAINS_BELOW, _PRAISES_ABOVE = 0.8, 2.5
+"""A clause's odds of being from a happy review, over the odds of one that says nothing."""
 
 
 @dataclass(frozen=True)
@@ -29,61 +31,67 @@ class Grievances:
     tokens: Tokens
     themes: Sequence[Theme]
     uses: pl.DataFrame
-    """A row for each review and key: a phrase's key, or a theme's place in `themes`.
+    """A row for each review and key. A phrase has one key in complaints and another in neutral clauses.
 
-    row: the review. first, last: the phrase's tokens. stars: of its clause alone. words: 0 for a theme.
+    row: the review. first, last: the phrase's tokens. stars: of its clause alone. complains.
+    words: 0 for a theme, whose key is its place in `themes`. place: of the phrase in its theme.
     """
 
 
 def find_grievances(tokens: Tokens, themes: Sequence[Theme], model: Model, site: str) -> Grievances:
-    terms, clauses = to_terms(tokens), judge_clauses(tokens, model)
+    clauses = judge_clauses(tokens, model)
+    # Without the rest of its review, or a complaint added to a happy one would be outvoted.
+    stars = model.score(replace(tokens, bounds=clauses.bounds)).clip(1.01, 4.99)
+    usual = np.clip(model.experience.mean_stars, 1.5, 4.5)
+    odds = (stars - 1) / (5 - stars) * (5 - usual) / (usual - 1)
+    complains = clauses.on("complaint") | (odds < _COMPLAINS_BELOW)
+
+    clause_of = row_numbers(clauses.bounds)
+    phrases = _phrases(tokens, site, clause_of, (complains | ~(odds > _PRAISES_ABOVE))[clause_of])
+    known = mentions_in(tokens, themes, clauses).filter("complaint").sort("phrase", maintain_order=True)
+    known = known.select(pl.col("theme").alias("key"), "first", "last", "clause", words=0, place="phrase")
+    uses = pl.concat([known.cast(phrases.schema), phrases])
+    clause, keys = uses["clause"].to_numpy(), uses["key"].to_numpy()
+    uses = uses.drop("clause").with_columns(
+        key=np.where(complains[clause], keys, ~keys),
+        row=clauses.rows[clause],
+        stars=pl.Series(stars[clause], nan_to_null=True),
+        complains=complains[clause],
+    )
+    return Grievances(tokens, themes, uses.unique(["key", "row"], keep="first", maintain_order=True))
+
+
+def _phrases(tokens: Tokens, site: str, clause_of: Bounds, wanted: Mask) -> pl.DataFrame:
+    terms = to_terms(tokens)
     listed = _listed_words() | dict.fromkeys(stems_of(re.split(r"[\W_]+", site)), _EMPTY)
     says = [
-        listed.get(stem, _TOPIC if stem.isalpha() and not stem.endswith("li") else _EMPTY)
-        for stem in terms.stems
+        listed.get(stem, _TOPIC if word.isalpha() and not word.endswith("ly") else _EMPTY)
+        for word, stem in zip(terms.words, terms.stems, strict=True)
     ]
     is_word = terms.tokens.flags & WORD > 0
     said = np.array(says, np.int8)[terms.word_of] * is_word
-
-    # Without the rest of its review, or a complaint added to a happy one would be outvoted.
-    stars = model.score(replace(tokens, bounds=clauses.bounds))
-    complains = clauses.on("complaint") | (stars < _DOUBTFUL_BELOW) & clauses.scored[clauses.rows]
-    clause_of = np.repeat(np.arange(len(stars)), np.diff(clauses.bounds))
-    runs = ngrams(terms.tokens, 1, _LONGEST_PHRASE, complains[clause_of] & (said > _FILLER))
+    opens = np.array([stem in (NOT, "too") for stem in terms.stems], np.bool_)[terms.word_of]
+    runs = ngrams(terms.tokens, 1, _LONGEST_PHRASE, wanted & (said >= _VAGUE))
     firsts, lasts = runs.firsts, runs.lasts
 
-    def total(values: np.typing.ArrayLike) -> np.typing.NDArray[np.int32]:
+    def total(values: ArrayLike) -> Indices:
         running = np.append(np.int32(0), np.cumsum(values, dtype=np.int32))
         return running[lasts + 1] - running[firsts]
 
-    whole = (said[firsts] != _GRAMMAR) & (said[lasts] != _GRAMMAR) & (clause_of[firsts] == clause_of[lasts])
-    phrases = pl.DataFrame(
-        {
-            "key": runs.keys,
-            "first": firsts,
-            "last": lasts,
-            "clause": clause_of[lasts],
-            "words": total(is_word),
-        }
-    ).filter(whole & (total(said.clip(0)) >= _TOPIC))
-    known = mentions_in(tokens, themes, clauses).filter("complaint")
-    known = known.select(pl.col("theme").alias("key"), "first", "last", "clause", words=0).cast(
-        phrases.schema
-    )
-    uses = pl.concat([known, phrases])
-    clause = uses["clause"].to_numpy()
-    uses = uses.with_columns(row=clauses.rows[clause], stars=pl.Series(stars[clause], nan_to_null=True))
-    return Grievances(
-        tokens, themes, uses.drop("clause").unique(["key", "row"], keep="first", maintain_order=True)
-    )
+    # Neighbours need only be more than grammar ("charged twice"); the ends of a longer run must both tell.
+    least = np.where(lasts - firsts > 1, _VAGUE, _EMPTY)
+    whole = ((said[firsts] >= least) | opens[firsts]) & (said[lasts] >= least) & ~opens[lasts]
+    whole &= (clause_of[firsts] == clause_of[lasts]) & (total(said.clip(0)) >= _TOPIC)
+    columns = {"key": runs.keys, "first": firsts, "last": lasts, "clause": clause_of[lasts]}
+    return pl.DataFrame(columns | {"words": total(is_word)}).filter(whole).with_columns(place=0)
 
 
 @cache
 def _listed_words() -> dict[str, int]:
     lists = [
         (f"{generic.GRAMMAR} {generic.OPINION}", _EMPTY),
-        (f"{generic.FILLER} {NOT}", _FILLER),
-        (f"{generic.VAGUE} {generic.OUTCOMES}", _VAGUE),
-        (f"{STOP_WORDS} but", _GRAMMAR),
+        (f"{generic.FILLER} {NOT} too", _FILLER),
+        (f"{generic.VAGUE} {generic.OUTCOMES} {generic.DURATIONS}", _VAGUE),
+        (f"{STOP_WORDS} but", _STOP),
     ]
     return {stem: says for words, says in lists for stem in stems_of(words.replace("'", "").split())}

@@ -12,7 +12,7 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
-from reviewminer.arrays import Floats
+from reviewminer.arrays import Floats, Mask
 
 Z95 = NormalDist().inv_cdf(0.975)
 Interval = tuple[float, float]
@@ -78,7 +78,7 @@ class Gap:
         return min(self.size, self.centre) - margin, max(self.size, self.centre) + margin
 
 
-def discovery_cutoff(chances: Floats, false_share: float) -> float:
-    """Benjamini and Hochberg's: of the chances up to this, at most that share is expected to be false."""
+def discoveries(chances: Floats, false_share: float) -> Mask:
+    """Benjamini and Hochberg's choice among many tests: at most that share is expected to be false."""
     limits = false_share * np.arange(1, len(chances) + 1) / max(len(chances), 1)
-    return float(limits[np.sort(chances) <= limits].max(initial=-1))
+    return chances <= float(limits[np.sort(chances) <= limits].max(initial=-1))

@@ -10,9 +10,10 @@ import polars as pl
 from reviewminer.arrays import Bounds, Floats
 from reviewminer.insights.extremes import shorten
 from reviewminer.insights.grievances import Grievances
-from reviewminer.insights.intervals import discovery_cutoff
+from reviewminer.insights.intervals import discoveries
 from reviewminer.insights.periods import Period
 from reviewminer.insights.themes.quotes import Quote
+from reviewminer.insights.themes.terms import stems_of
 
 _FALSE_SHARE = 0.05
 _EARLIER_PERIODS = 6
@@ -20,7 +21,9 @@ _FULL_ENOUGH = 20  # reviews; fewer in a period that has just begun would hide t
 _FEWEST, _LEAST_GROWTH = 4, 1.5
 _WORTH_TESTING = 1e-3
 _NEW_GROWTH = 20
-_MOST_GROUPS, _MOST_TRIED, _MOST_PHRASES, _QUOTES = 10, 200, 10, 3
+_FULLNESS, _LONGEST_LABEL = {1: 1.0, 2: 2.5, 3: 2.7}, 36  # by words; in characters
+_CLEAREST = ("complains", "surprise", "words", "key")
+_MOST_GROUPS, _MOST_TRIED, _MOST_PHRASES, _QUOTES = 10, 500, 10, 3
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Rising:
     site: str
     label: str
     phrases: tuple[str, ...]
+    complaint: bool  # if not, the model reads its sentences as neutral
     new: bool  # all but unheard of in the earlier periods
     reviews: int
     share: float
@@ -58,7 +62,8 @@ def rising_complaints(
     rising, labelled = [], []
     for group in _groups(uses):
         rising.append(_describe(site, group, reviews, grievances))
-        labelled.append(group.select("row", label=pl.lit(rising[-1].label)))
+        if rising[-1].complaint:
+            labelled.append(group.select("row", label=pl.lit(rising[-1].label)))
     labels = pl.Series([theme.label for theme in grievances.themes], dtype=pl.String)
     themed = uses.filter(words=0)
     labelled.append(themed.select("row", label=labels.gather(themed["key"])))
@@ -68,7 +73,7 @@ def rising_complaints(
 def _tested(uses: pl.DataFrame) -> pl.DataFrame:
     latest = pl.col("latest")
     keys = uses.group_by("key").agg(
-        pl.col("words").first(), pl.col("expected").mean(),
+        pl.col("words", "complains").first(), pl.col("expected").mean(),
         reviews=pl.len(), now=latest.sum(), before=pl.col("odds").filter(~latest).sum(),
     )  # fmt: skip
     # A phrase too rare ever to stand out would only raise the bar for the others.
@@ -89,30 +94,34 @@ def _log_upper_tail(counts: Bounds, trials: Bounds, *, shares: Floats) -> Floats
 
 
 def _groups(uses: pl.DataFrame) -> list[pl.DataFrame]:
-    """The clearest phrase leads a group. The next must still stand out without that group's reviews."""
+    """The clearest complaint leads a group. The next must stand out without that group's reviews."""
     tested = _tested(uses)
-    cutoff = discovery_cutoff(tested["chance"].to_numpy(), _FALSE_SHARE)
+    # The few themes, the complaining phrases and the neutral ones each get a third of the risk.
+    family = (pl.col("words") == 0) + pl.col("complains").cast(pl.Int32)
+    tested = tested.with_columns(tries=3 * pl.len().over(family))
+    weighted = tested.select(pl.col("chance") * pl.col("tries") / pl.len()).to_series().to_numpy()
     grown = (pl.col("now") >= _FEWEST) & (pl.col("now") >= _LEAST_GROWTH * pl.col("before"))
-    found = tested.filter(pl.col("chance") <= cutoff, grown)
-    found = found.sort("surprise", "words", "key", descending=True).head(_MOST_TRIED)
+    found = tested.filter(discoveries(weighted, _FALSE_SHARE)).filter(grown)
+    found = found.sort(_CLEAREST, descending=True).head(_MOST_TRIED)
     uses = uses.join(found.select("key", "surprise"), on="key", maintain_order="right_left")
     groups: list[pl.DataFrame] = []
     unexplained = uses
     while len(groups) < _MOST_GROUPS:
-        standing = _tested(unexplained).filter(pl.col("chance") <= cutoff, grown)
+        # Counted by the group, or one complaint's many phrases would lower the bar for all the rest.
+        clear = pl.col("chance") * pl.col("tries") <= _FALSE_SHARE * (len(groups) + 1)
+        standing = _tested(unexplained).join(found.select("key", "tries"), on="key").filter(clear, grown)
         if standing.is_empty():
             break
-        leader = standing.sort("surprise", "words", "key", descending=True)["key"][0]
-        led = pl.col("row").is_in(uses.filter(pl.col("key") == pl.lit(leader, pl.UInt64))["row"].implode())
-        groups.append(_followers(uses, led, leader))
+        leader = standing.sort(_CLEAREST, descending=True).head(1)
+        groups.append(_with_followers(uses, pl.col("key").is_in(leader["key"].implode())))
         unexplained = unexplained.join(groups[-1], on="row", how="anti")
         uses = uses.join(groups[-1], on="key", how="anti", maintain_order="left")
     return groups
 
 
-def _followers(uses: pl.DataFrame, led: pl.Expr, leader: int) -> pl.DataFrame:
-    """The leader's uses, and those of the phrases that now mostly come with it and are no broader."""
-    latest, leads = pl.col("latest"), pl.col("key") == pl.lit(leader, pl.UInt64)
+def _with_followers(uses: pl.DataFrame, leads: pl.Expr) -> pl.DataFrame:
+    """The leader's uses, and those of phrases that now mostly come with it and are no broader."""
+    latest, led = pl.col("latest"), pl.col("row").is_in(uses.filter(leads)["row"].implode())
     with_it = (led.filter(latest).mean() > 0.5) & (led.mean() > 1 / 3) & (pl.col("words").first() > 0)
     group = uses.filter(leads | with_it.over("key"))
     return group.sort(leads, descending=True, maintain_order=True)
@@ -124,27 +133,40 @@ def _describe(site: str, group: pl.DataFrame, reviews: pl.DataFrame, grievances:
     label, phrases = _wording(group.filter("latest"), grievances)
     expected = float(before["odds"].sum())
     return Rising(
-        site, label, phrases, len(now) >= _NEW_GROWTH * expected, len(now), len(now) / whole,
-        len(before), expected / whole, _quotes(now, reviews, grievances),
-    )  # fmt: skip
+        site=site,
+        label=label,
+        phrases=phrases,
+        complaint=group["complains"][0],
+        new=len(now) >= _NEW_GROWTH * expected,
+        reviews=len(now),
+        share=len(now) / whole,
+        reviews_before=len(before),
+        share_before=expected / whole,
+        quotes=_quotes(now, reviews, grievances),
+    )
 
 
 def _wording(uses: pl.DataFrame, grievances: Grievances) -> tuple[str, tuple[str, ...]]:
-    """A theme keeps its name. Otherwise the fullest common phrase, and one more if that is a lone word."""
-    if not uses["words"][0]:
-        theme = grievances.themes[uses["key"][0]]
-        return theme.label, theme.phrases
+    """A theme keeps its name. Otherwise the fullest common phrase, and another that adds to it."""
     fullness: dict[str, float] = {}
-    for own in uses.partition_by("key"):
+    for own in uses.filter(pl.col("words") > 0).partition_by("key"):
         spans = own.select("first", "last").head(50).iter_rows()
         forms = Counter(" ".join(grievances.tokens.phrase(*span).lower().split()) for span in spans)
-        fullness[forms.most_common(1)[0][0]] = own["surprise"][0] * min(own["words"][0], 2.2) ** 1.5
-    phrases = list(fullness)
-    leading = phrases[0].split()
-    label = max((each for each in phrases if set(leading) & set(each.split())), key=fullness.__getitem__)
-    if " " not in label and (others := [each for each in phrases if label not in each]):
+        weight = own["surprise"][0] * _FULLNESS[own["words"][0]]
+        fullness.setdefault(forms.most_common(1)[0][0], weight)
+    phrases = list(fullness)[:_MOST_PHRASES]
+    if not uses["words"][0]:
+        theme = grievances.themes[uses["key"][0]]
+        return theme.label, tuple(dict.fromkeys([*phrases, *theme.phrases]))
+    label = max((each for each in fullness if _overlap(each, phrases[0])), key=fullness.__getitem__)
+    others = [each for each in fullness if not _overlap(each, label) and len(label + each) <= _LONGEST_LABEL]
+    if others:
         label += " / " + max(others, key=fullness.__getitem__)
-    return label, tuple(phrases[:_MOST_PHRASES])
+    return label, tuple(phrases)
+
+
+def _overlap(one: str, other: str) -> bool:
+    return not set(stems_of(one.split())).isdisjoint(stems_of(other.split()))
 
 
 def _quotes(uses: pl.DataFrame, reviews: pl.DataFrame, grievances: Grievances) -> tuple[Quote, ...]:
@@ -154,8 +176,9 @@ def _quotes(uses: pl.DataFrame, reviews: pl.DataFrame, grievances: Grievances) -
     sentence = bounds.searchsorted(uses["last"].to_numpy(), side="right") - 1
     opening, closing = bounds[sentence], bounds[sentence + 1] - 1
     awkward = np.abs(np.log((tokens.ends[closing] - tokens.starts[opening]) / 80))
+    faults = uses.select(pl.col("stars").fill_null(3) + pl.col("place").log1p()).to_series() + 2 * awkward
     quotes: dict[str, Quote] = {}
-    for at in np.argsort(uses["stars"].fill_null(3).to_numpy() + 2 * awkward, kind="stable")[:30].tolist():
+    for at in np.argsort(faults.to_numpy(), kind="stable")[:30].tolist():
         text = shorten(tokens.phrase(opening[at], closing[at]))
         quotes.setdefault(text, Quote(text, *reviews.select("url", "rating", "date").row(uses["row"][at])))
     return tuple(quotes.values())[:_QUOTES]

@@ -1,6 +1,7 @@
 """A trend's findings in words."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from reviewminer.messages import counted
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from reviewminer.insights.change import Driver
     from reviewminer.insights.rising import Rising
 
+TOPICS = "Also mentioned more, in words that the model does not read as a complaint:"
 DRIVERS_NOTE = "These are associations, and they overlap, so they need not add up to the change."
 
 
@@ -20,11 +22,11 @@ def verdict(site: "SiteTrend") -> str:
         if site.undated == site.reviews:
             return "No review has a date, so there is no trend to show."
         return f"All the dated reviews fall in one {site.by}, so there is no change to judge."
-    before, latest = (_period(name, site.by) for name in (change.before, change.period))
+    before, latest = (periods([name], site.by) for name in (change.before, change.period))
     span = f"from {before} to {latest}"
     if change.empty_between:
         span += f" (across a gap of {counted(change.empty_between, site.by)} with no reviews)"
-    measure = "stars" if change.measure == "stars" else "sentiment of the text"
+    measure = "average rating" if change.measure == "stars" else "sentiment of the text"
     if change.verdict == "no shared source":
         return f"The reviews come from different sources {span}, so no change can be judged."
     if change.verdict == "too few reviews" or change.difference is None:
@@ -32,7 +34,7 @@ def verdict(site: "SiteTrend") -> str:
     if change.verdict == "within chance":
         return f"No clear change in the {measure} {span}: {change.difference:+.2f} is within chance."
     moved = "rose" if change.difference > 0 else "fell"
-    return f"The {measure} {moved} by {abs(change.difference):.2f} {span}: a real change."
+    return f"The {measure} {moved} by {abs(change.difference):.2f} stars {span}: a real change."
 
 
 def caveats(site: "SiteTrend") -> list[str]:
@@ -62,21 +64,19 @@ def rising_scope(site: "SiteTrend", found: bool) -> str:
         return ""
     if not test.reviews:
         return "Rising complaints were not looked for: no source has readable text both lately and earlier."
-    latest = f"{_periods(test.latest, site.by)} ({counted(test.reviews, 'text')})"
-    earlier = f"{_periods(test.earlier, site.by)} ({test.reviews_before:,})"
+    latest = f"{periods(test.latest, site.by)} ({counted(test.reviews, 'text')})"
+    earlier = f"{periods(test.earlier, site.by)} ({test.reviews_before:,})"
     opening = "Rising or new complaints in" if found else "No complaint is clearly more common in"
     return f"{opening} {latest}{', against' if found else ' than in'} {earlier}{':' if found else '.'}"
 
 
 def growth(complaint: "Rising") -> str:
     before = percent(complaint.share_before, decimals=1) if complaint.reviews_before else "none"
-    return f"{counted(complaint.reviews, 'review')}, {percent(complaint.share, decimals=1)}, up from {before}"
+    return f"{percent(complaint.share, decimals=1)} of reviews ({complaint.reviews:,}), up from {before}"
 
 
-def _period(name: str, by: str) -> str:
-    return _periods([name], by)
-
-
-def _periods(names: Sequence[str], by: str) -> str:
+def periods(names: Sequence[str], by: str) -> str:
     weeks = "" if by != "week" else "the week of " if len(names) == 1 else "the weeks of "
+    if by == "month":
+        names = [f"{datetime.strptime(name, '%Y-%m'):%B %Y}" for name in names]
     return weeks + " to ".join(dict.fromkeys((names[0], names[-1])))

@@ -2,14 +2,20 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from reviewminer.messages import counted
 
-if TYPE_CHECKING:
-    from reviewminer.insights.figures import Figures
-
 UNKNOWN = "-"
+
+
+class Scored(Protocol):
+    @property
+    def reviews(self) -> int: ...
+    @property
+    def unscored(self) -> int: ...
+    @property
+    def trained_on(self) -> int: ...
 
 
 def stars(value: float | None) -> str:
@@ -38,22 +44,15 @@ def days(first: date | None, last: date | None) -> str:
     return "no dates" if first is None else str(first) if first == last else f"{first} to {last}"
 
 
-def model_note(model: str, groups: Iterable["Figures"]) -> str:
+def model_note(model: str, groups: Iterable[Scored]) -> str:
     """Names the model, what it trained on and what it could not read."""
     counts = [(group.reviews, group.trained_on, group.unscored) for group in groups]
-    reviews, trained_on, unscored = map(sum, zip((0, 0, 0), *counts, strict=True))
-    return f"{trained_note(model, trained_on, reviews)} {unscored_note(unscored)}".strip()
-
-
-def trained_note(model: str, trained_on: int, reviews: int) -> str:
+    reviews, trained_on, unscored = map(sum, zip(*counts, strict=True))
     share = percent(trained_on, reviews) if trained_on else "none"
-    return f"Text scored by the {model} model, which trained on {share} of these reviews."
-
-
-def unscored_note(unscored: int) -> str:
-    if not unscored:
-        return ""
-    return (
-        f"Unscored: {counted(unscored, 'review')} with no text, or too few words the model knows. For another"
-        " language, train on rated reviews in that language, or use --model transformer."
-    )
+    said = f"Text scored by the {model} model, which trained on {share} of these reviews."
+    if unscored:
+        said += (
+            f" Unscored: {counted(unscored, 'review')} with no text, or too few words the model knows. For"
+            " another language, train on rated reviews in that language, or use --model transformer."
+        )
+    return said

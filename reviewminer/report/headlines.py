@@ -1,0 +1,88 @@
+"""The findings in a few plain sentences."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import TYPE_CHECKING
+
+from reviewminer.messages import counted
+from reviewminer.report import trend_wording
+from reviewminer.report.wording import listed, percent, stars
+
+if TYPE_CHECKING:
+    from reviewminer.api.findings import SiteFindings
+    from reviewminer.insights.summary import SiteSentiment
+    from reviewminer.insights.themes.measures import MeasuredTheme
+    from reviewminer.store.store import SiteSummary
+
+_FEW = 30
+_STALE_DAYS = 90
+
+
+def by_effect(themes: Sequence["MeasuredTheme"], sign: int) -> list["MeasuredTheme"]:
+    """The furthest in that direction first. Themes whose effect is unknown keep their order."""
+    return sorted(themes, key=lambda theme: -sign * (theme.stars_effect or 0))
+
+
+def headlines(site: "SiteFindings") -> list[str]:
+    said = [_standing(site.sentiment)]
+    if complaints := by_effect(site.themes.complaints, -1):
+        said.append(_complaints(complaints))
+    elif site.sentiment.scored:
+        said.append("No complaint comes up again and again.")
+    if praise := site.themes.praise:
+        most = sorted(praise, key=lambda theme: -theme.reviews)[:2]
+        said.append(f"Customers most often praise {listed(f'“{theme.label}”' for theme in most)}.")
+    (trend,) = site.trend.sites
+    if site.trend.periods:
+        said.append(trend_wording.verdict(trend))
+    if (rising := site.trend.rising) and trend.rising_test:
+        kind, when = (
+            "new" if rising[0].new else "rising",
+            trend_wording.periods(trend.rising_test.latest, trend.by),
+        )
+        others = f" {counted(len(rising) - 1, 'other is', 'others are')} rising too." if rising[1:] else ""
+        said.append(
+            f"A {kind} complaint in {when}: “{rising[0].label}”, in {trend_wording.growth(rising[0])}.{others}"
+        )
+    return said
+
+
+def _standing(site: "SiteSentiment") -> str:
+    said = "No review has stars."
+    if site.rated:
+        said = f"The average is {stars(site.mean_stars)} stars out of 5, from {counted(site.rated, 'rating')}"
+        said += ", which is too few to be sure of." if site.rated < _FEW else "."
+    if not site.scored:
+        return f"{said} There is no text that the model can read."
+    shares = (percent(count, site.reviews) for count in (site.positive, site.negative))
+    return said + " The text is positive in {} of reviews and negative in {}.".format(*shares)
+
+
+def _complaints(ranked: Sequence["MeasuredTheme"]) -> str:
+    first, others = ranked[0], [f"“{theme.label}”" for theme in ranked[1:3]]
+    said = f"The biggest complaint is “{first.label}”, in {percent(first.share)} of reviews"
+    if first.stars_effect and first.interval and first.interval[1] < 0:
+        said += f"; it is linked to {-first.stars_effect:.2f} stars off the average"
+    return f"{said}. Next come{'s' * (len(others) == 1)} {listed(others)}." if others else f"{said}."
+
+
+def data_notes(site: "SiteSentiment", stored: "SiteSummary", today: date) -> list[str]:
+    """What is old or missing."""
+    said = []
+    if stored.last_date and (age := (today - stored.last_date).days) > _STALE_DAYS:
+        said.append(f"The newest review stored is {age // 30:,} months old.")
+    if stored.stated_total is None:
+        said.append("Its source states no total, so reviews may be missing.")
+    else:
+        said.append(
+            f"{stored.stored_of_stated:,} stored of the {stored.stated_total:,} that the site states."
+        )
+    gaps = {
+        "undated": site.undated,
+        "without stars": site.reviews - site.rated,
+        "unscored": site.unscored,
+        "no longer on the site": stored.vanished,
+    }
+    if counts := [f"{count:,} {gap}" for gap, count in gaps.items() if count]:
+        said.append(f"Reviews: {listed(counts)}.")
+    return said
