@@ -21,6 +21,12 @@ def row_sums(values: NDArray[np.generic], bounds: Bounds) -> Floats:
     return sums
 
 
+def union(first: Keys, second: Keys) -> Keys:
+    """Sorted and distinct; `np.union1d` hashes, which is far slower."""
+    both = np.sort(np.append(first, second))
+    return np.delete(both, np.flatnonzero(both[1:] == both[:-1]))
+
+
 def row_numbers(bounds: Bounds) -> Bounds:
     """The row that each value belongs to."""
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))

@@ -1,8 +1,9 @@
 """Writing a file so that a crash or a full disk leaves the old one as it was."""
 
+import glob
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
+        _remove_abandoned(target)
         with partial.open("wb") as file:
             if target.is_file():
                 partial.chmod(target.stat().st_mode)
@@ -33,3 +35,14 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     finally:
         if partial.exists():
             partial.unlink()
+
+
+def _remove_abandoned(target: Path) -> None:
+    """Partial files left by killed processes, which nightly runs would otherwise pile up."""
+    for partial in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+        with suppress(ValueError, PermissionError):
+            try:
+                if os.name == "posix":  # elsewhere this call would end the process
+                    os.kill(int(partial.suffixes[-2][1:]), 0)
+            except ProcessLookupError:
+                partial.unlink(missing_ok=True)

@@ -72,7 +72,8 @@ def _announce_compiling() -> None:
         announced = False
 
         def on_start(self, started: Any) -> None:
-            if not self.announced and started.data["dispatcher"].__module__.startswith("reviewminer"):
+            is_ours = str(started.data["dispatcher"].__module__).startswith("reviewminer.")
+            if is_ours and not self.announced:
                 self.announced = True
                 log.info("Compiling for this machine; this takes a few seconds, once.")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from reviewminer.api.workspace import Workspace
 from reviewminer.atomic import atomic_write
 from reviewminer.errors import ModelError, UsageError
-from reviewminer.models.files import KINDS, STARTER, read_model, write_model
+from reviewminer.models.files import KINDS, STARTER, check_replaceable, read_model, write_model
 from reviewminer.models.linear import Linear
 from reviewminer.models.model import Model, TrainedModel
 
@@ -49,12 +49,15 @@ def load_models(name: str | None, workspace: Workspace) -> list[Model]:
     return [load_model(each, workspace) for each in (name, *others)]
 
 
-def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name) or name.lower() in _RESERVED:
+def check_names(kind: str, name: str | None, workspace: Workspace) -> None:
+    """Before the work of training: that `save_model` may use these names."""
+    if name is not None and (not _NAME.fullmatch(name) or name.lower() in _RESERVED):
         raise UsageError(
             f"{name!r} cannot name a model; use letters, digits, '.', '-' and '_', and none of:"
             f" {', '.join(_RESERVED)}."
         )
+    for each in {kind, name or kind}:
+        check_replaceable(_path(each, workspace))
 
 
 def save_model(model: TrainedModel, name: str | None, workspace: Workspace) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from reviewminer.api.models import check_name, load_linear, save_model
+from reviewminer.api.models import check_names, load_linear, save_model
 from reviewminer.api.workspace import Workspace
 from reviewminer.errors import ModelError, UsageError
 from reviewminer.models.files import KINDS
@@ -56,8 +56,10 @@ def train(
     """
     workspace = workspace or Workspace()
     kinds = _kinds(model)
-    if name is not None:
-        check_name(name)
+    # Of several models, the name itself goes to the first kind: linear, if it is among them.
+    names = {kind: name if name is None or kind == kinds[0] else f"{name}-{kind}" for kind in kinds}
+    for kind in kinds:
+        check_names(kind, names[kind], workspace)
     if from_scratch and from_model:
         raise UsageError("--from-scratch and --from contradict each other; give one.")
     if select not in ("common", "telling"):
@@ -83,15 +85,13 @@ def train(
     if not trained.models:
         raise ModelError(" ".join(trained.not_built.values()) + " Scrape or import more reviews.")
 
-    accuracies, files = {}, {}
-    for kind, built in trained.models.items():
-        # Of several models, the name itself goes to the default kind.
-        own_name = name if name is None or len(kinds) == 1 or kind == Linear.kind else f"{name}-{kind}"
-        assert built.kept_back
-        accuracies[own_name or kind], files[own_name or kind] = (
-            built.kept_back,
-            save_model(built, own_name, workspace),
-        )
+    files = {
+        names[kind] or kind: save_model(built, names[kind], workspace)
+        for kind, built in trained.models.items()
+    }
+    accuracies = {
+        names[kind] or kind: built.kept_back for kind, built in trained.models.items() if built.kept_back
+    }
     return Training(
         trained.reviews, trained.texts, base.name if base else None, trained.cross_validated,
         accuracies, trained.constant_guess, files, trained.not_built,

@@ -86,3 +86,4 @@ def send_messages_to_stderr() -> None:
     log.handlers = [_StandardError()]
     log.setLevel(logging.INFO)
     log.propagate = False
+    logging.getLogger().addHandler(logging.NullHandler())  # libraries' warnings would bury ours

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reviewminer.arrays import Indices, Keys, Mask, row_sums
+from reviewminer.arrays import Indices, Keys, Mask, row_sums, union
 from reviewminer.text.lookup import KeyIndex
 from reviewminer.text.tokens import EMOJI, WORD, Tokens
 
@@ -13,7 +13,6 @@ _USUAL_SHARE = 0.7
 # A model trained on few reviews knows fewer words of any text, and asks less in proportion.
 _ALLOWANCE = 0.72
 _LEAST_USES = 2
-_LEAST_SHARE_OF_REVIEWS = 2e-5
 
 
 def meaningful(tokens: Tokens) -> Mask:
@@ -34,7 +33,7 @@ class Familiarity:
         return cls(np.sort(words[uses >= least]), min(_USUAL_SHARE, _ALLOWANCE * float(expected_share)))
 
     def with_words_of(self, other: "Familiarity") -> "Familiarity":
-        return Familiarity(np.union1d(self.words, other.words), self.least_share)
+        return Familiarity(union(self.words, other.words), self.least_share)
 
     @cached_property
     def _index(self) -> KeyIndex:

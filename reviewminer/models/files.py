@@ -1,10 +1,11 @@
 """Model files: NumPy's zip of plain arrays, with a JSON header. Nothing is pickled."""
 
 import json
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from reviewminer.models.bayes import Bayes
 from reviewminer.models.familiarity import Familiarity
 from reviewminer.models.linear import Linear
 from reviewminer.models.metrics import Accuracy
-from reviewminer.models.model import Experience, TrainedModel
+from reviewminer.models.model import Arrays, Experience, TrainedModel
 
 FORMAT_VERSION = 1
 """Covers the arrays, and the tokenizer and key arithmetic that give them their meaning."""
@@ -43,32 +44,45 @@ def write_model(model: TrainedModel, path: Path) -> None:
         )
 
 
+class NewerModelError(ModelError):
+    """Such a file is neither read nor replaced."""
+
+
 def read_model(path: Path) -> TrainedModel:
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            header = json.loads(archive["header"].tobytes())
-            if header["format"] > FORMAT_VERSION:
-                raise ModelError(
-                    f"{path} is from a newer reviewminer (model format {header['format']}, and this one"
-                    f" reads up to {FORMAT_VERSION}); upgrade reviewminer to use it."
-                )
-            arrays = {name: archive[name] for name in archive.files if name != "header"}
+    with _opened(path) as (header, archive):
+        arrays = {name: archive[name] for name in archive if name != "header"}
         familiarity = Familiarity(arrays.pop("known_words"), header["least_known_share"])
         experience = Experience(arrays.pop("seen_texts"), header["mean_stars"], familiarity)
         model = KINDS[header["kind"]](experience, arrays)
         model.kept_back = header["kept_back"] and Accuracy(**header["kept_back"])
-    except (
-        OSError,
-        EOFError,
-        BadZipFile,
-        zlib.error,
-        RuntimeError,
-        ValueError,
-        TypeError,
-        LookupError,
-    ) as error:
+    return model
+
+
+def check_replaceable(path: Path) -> None:
+    try:
+        with _opened(path):
+            return
+    except NewerModelError:
+        raise
+    except ModelError:  # missing or damaged, so nothing is lost
+        return
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Arrays]]:
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            header = json.loads(archive["header"].tobytes())
+            if header["format"] > FORMAT_VERSION:
+                raise NewerModelError(
+                    f"{path} is from a newer reviewminer (model format {header['format']}, and this one"
+                    f" reads up to {FORMAT_VERSION}); upgrade reviewminer, or move that file away."
+                )
+            yield header, archive
+    except Exception as error:  # damage surfaces as whatever zipfile, NumPy or JSON trips over
+        if isinstance(error, NewerModelError | MemoryError):
+            raise
         raise ModelError(
             f"{path} is damaged or is not a model ({error}); run `reviewminer train` again,"
             " or use `--model starter`."
         ) from error
-    return model

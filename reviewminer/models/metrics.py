@@ -47,6 +47,13 @@ def constant_accuracy(ratings: Floats, constant_guess: float) -> Accuracy:
     return accuracy(np.full(len(ratings), constant_guess), ratings, constant_guess)
 
 
+def clearly_worse(predicted: Floats, rival: Floats, ratings: Floats) -> bool:
+    """Whether the squared errors exceed the rival's by two standard errors, where both gave a score."""
+    gaps = (predicted - ratings) ** 2 - (rival - ratings) ** 2
+    gaps = gaps[~np.isnan(gaps)]
+    return len(gaps) > 1 and bool(gaps.mean() > 2 * gaps.std(ddof=1) / np.sqrt(len(gaps)))
+
+
 def _whole_star(stars: Floats) -> Floats:
     return np.floor(stars + 0.5)
 

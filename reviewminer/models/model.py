@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewminer.arrays import Floats, Keys, Mask
+from reviewminer.arrays import Floats, Keys, Mask, union
 from reviewminer.models.familiarity import Familiarity
 from reviewminer.models.metrics import Accuracy
 from reviewminer.text.lookup import KeyIndex
@@ -38,7 +38,7 @@ class Experience:
     def following(self, earlier: "Experience") -> "Experience":
         both = (earlier, self)
         return Experience(
-            np.union1d(earlier.texts, self.texts),
+            union(earlier.texts, self.texts),
             float(np.average([each.mean_stars for each in both], weights=[len(each.texts) for each in both])),
             earlier.familiarity.with_words_of(self.familiarity),
         )

@@ -18,9 +18,10 @@ STOP_WORDS = (
     "of to in on at by for with from into onto about over under between through during before after "
     "up down out off again once"
 )
+NOT = "not don't doesn't didn't isn't wasn't aren't weren't won't wouldn't haven't hasn't hadn't ain't"
+"""Words that mean no more than "not"."""
 NEGATORS = (
-    "no not never none nothing nobody neither nor without cannot hardly barely don't doesn't didn't isn't "
-    "wasn't aren't weren't won't wouldn't can't couldn't shouldn't haven't hasn't hadn't ain't"
+    f"{NOT} no never none nothing nobody neither nor without hardly barely cannot can't couldn't shouldn't"
 )
 
 

@@ -14,7 +14,7 @@ from reviewminer.messages import progress
 from reviewminer.models.familiarity import Familiarity, meaningful
 from reviewminer.models.model import Experience, Model, TrainedModel
 from reviewminer.models.training.numbering import Numbering
-from reviewminer.models.training.rows import Rows
+from reviewminer.models.training.rows import RowBuilder
 from reviewminer.models.training.spool import Spool
 from reviewminer.parallel import in_parallel
 from reviewminer.text.batches import tokenized
@@ -26,6 +26,8 @@ FOLDS = 5
 NEVER_KEPT_BACK, UNUSED = FOLDS, FOLDS + 1
 """The two other folds. A repeated or wordless text is unused."""
 
+# Known words come from a sample this large, or in millions of reviews every stray word is known.
+_VOCABULARY_REVIEWS = 200_000
 _CROSS_VALIDATE_UP_TO = 5_000
 _KEPT_BACK_SHARE, _MOST_KEPT_BACK = 0.1, 10_000
 
@@ -55,23 +57,27 @@ class Corpus:
         """Read frames of rating, title and text, passing each batch to the learners."""
         self.cross_validated = expected <= _CROSS_VALIDATE_UP_TO
         self._share = min(_KEPT_BACK_SHARE, _MOST_KEPT_BACK / expected)
-        self._words = Rows(spool)
+        word_rows = RowBuilder(spool)
         self._experiences: dict[int | None, Experience] = {}
-        self._kept_frames: list[pl.DataFrame] = []
+        self._kept_texts: list[tuple[str | None, ...]] = []
 
         def prepare(batch: Batch) -> tuple[Batch, Any, list[Any]]:
-            words = distinct_words(batch.tokens, meaningful(batch.tokens))
+            sampled = batch.tokens.fingerprints % np.uint64(expected // _VOCABULARY_REVIEWS + 1) == 0
+            words = distinct_words(
+                batch.tokens, meaningful(batch.tokens) & np.repeat(sampled, np.diff(batch.tokens.bounds))
+            )
             return batch, words, [learner.prepare(batch) for learner in learners]
 
         columns, read = [], 0
         for batch, words, prepared in in_parallel(prepare, self._batches(frames)):
-            self._words.add(words.keys, words.bounds)
+            word_rows.add(words.keys, words.bounds)
             for learner, part in zip(learners, prepared, strict=True):
                 learner.add(part)
             columns.append((batch.tokens.fingerprints, batch.ratings, batch.folds))
             read += len(batch.ratings)
             progress.info("Read %s of %s reviews", f"{read:,}", f"{expected:,}")
         fingerprints, ratings, folds = map(np.concatenate, zip(*columns, strict=True))
+        self._words = word_rows.finish()
         self.fingerprints: Keys = fingerprints
         self.ratings: Floats = ratings
         self.folds: Bounds = folds
@@ -90,7 +96,8 @@ class Corpus:
             else:
                 folds = np.where(chance < self._share, 0, NEVER_KEPT_BACK)
             folds[~is_first | tokens.wordless] = UNUSED
-            self._kept_frames.append(frame.filter(folds < FOLDS).rechunk())
+            # Copied out, since a filtered frame would keep the whole batch's text alive.
+            self._kept_texts += frame.filter(folds < FOLDS).select("title", "text").rows()
             yield Batch(tokens, frame["rating"].to_numpy(), folds)
 
     def without(self, fold: int | None) -> Mask:
@@ -110,7 +117,8 @@ class Corpus:
 
     @cached_property
     def _kept_tokens(self) -> list[Tokens]:
-        return [tokens for _, tokens in tokenized([pl.concat(self._kept_frames)])]
+        frame = pl.DataFrame(self._kept_texts, {"title": pl.String, "text": pl.String}, orient="row")
+        return [tokens for _, tokens in tokenized([frame])]
 
     def score_kept_back(self, model: Model) -> Floats:
         return np.concatenate([np.empty(0), *in_parallel(model.score, self._kept_tokens)])

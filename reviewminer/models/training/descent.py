@@ -5,8 +5,8 @@ import numpy as np
 from reviewminer.arrays import Bounds, Floats, Indices, Weights
 from reviewminer.models.linear import EFFORT, SCALE
 
-RATE = 0.8
-DROPOUT = 0.2
+RATE = 0.6
+DROPOUT = 0.5
 SQUARED_ERROR = 2.0  # added to the log loss, since stars are ordered and judged by their distance
 LEAST_EFFORT = 0.01
 _BIAS_INPUT = 0.2
@@ -32,6 +32,8 @@ def descend(
             kept[count] = number
             count += int(np.uint32(np.uint32(number ^ salts[step]) * _SPREAD) >= _DROPPED_BELOW)
         one = two = three = four = five = squares = np.float32(0)
+        for feature in kept[:count]:  # a short loop first, so that its cache misses overlap
+            squares += table[feature, SCALE] * table[feature, SCALE]
         for feature in kept[:count]:
             scale = table[feature, SCALE]
             one += scale * table[feature, 0]
@@ -39,7 +41,6 @@ def descend(
             three += scale * table[feature, 2]
             four += scale * table[feature, 3]
             five += scale * table[feature, 4]
-            squares += scale * scale
         if squares == 0:
             continue
 

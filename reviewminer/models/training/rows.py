@@ -9,6 +9,7 @@ from reviewminer.arrays import Bounds, Indices, Keys
 from reviewminer.kernels import compiled
 from reviewminer.models.training.numbering import Numbering
 from reviewminer.models.training.spool import Spool
+from reviewminer.parallel import in_parallel
 
 _MOST_KEYS = 1 << 24
 _WINDOW_ENTRIES = 1 << 27
@@ -20,72 +21,88 @@ class Chunk:
     bounds: Bounds
     offset: int
 
+    def read(self, spool: Spool, into: Indices | None = None) -> Indices:
+        numbers = np.empty(self.bounds[-1], np.int32) if into is None else into[: self.bounds[-1]]
+        spool.fill(numbers, self.offset)
+        return numbers
 
+
+@dataclass(frozen=True)
 class Rows:
+    keys: Keys  # by number
+    spool: Spool
+    chunks: list[Chunk]
+
+    def count(self, classes: Bounds, class_count: int) -> Indices:
+        """For each key, how many reviews of each class hold it. Class -1 is left out."""
+
+        def count_in(chunks: list[Chunk]) -> Indices:
+            counts = np.zeros((len(self.keys), class_count), np.int32)
+            for chunk in chunks:
+                compiled(_count)(chunk.read(self.spool), chunk.bounds, classes[chunk.reviews], counts)
+            return counts
+
+        even, odd = in_parallel(count_in, (self.chunks[::2], self.chunks[1::2]))
+        return even + odd
+
+    def windows(self) -> Iterator[tuple[Bounds, Indices, Bounds]]:
+        """Random groups of chunks, each as large as memory allows: reviews, key numbers and bounds."""
+        sizes = np.array([chunk.bounds[-1] for chunk in self.chunks])
+        order = np.random.default_rng(0).permutation(len(sizes))
+        groups = np.array_split(order, min(sizes.sum() // _WINDOW_ENTRIES + 1, len(sizes)))
+        numbers = np.empty(max(sizes[group].sum() for group in groups), np.int32)
+        for group in groups:
+            bounds = [np.zeros(1, np.int64)]
+            for at in group:
+                self.chunks[at].read(self.spool, numbers[bounds[-1][-1] :])
+                bounds.append(self.chunks[at].bounds[1:] + bounds[-1][-1])
+            yield np.concatenate([self.chunks[at].reviews for at in group]), numbers, np.concatenate(bounds)
+
+
+class RowBuilder:
     def __init__(self, spool: Spool) -> None:
+        self.numbering = Numbering(_MOST_KEYS)
         self._spool = spool
-        self._numbering = Numbering(_MOST_KEYS)
         self._chunks: list[Chunk] = []
         self._reviews = 0
 
-    @property
-    def keys(self) -> Keys:
-        return self._numbering.keys
-
     def add(self, keys: Keys, bounds: Bounds) -> Indices:
         """Append a row a review, and return the keys' numbers."""
-        numbers = self._numbering.number(keys)
+        numbers = self.numbering.number(keys)
         reviews = np.arange(self._reviews, self._reviews + len(bounds) - 1)
         self._chunks.append(Chunk(reviews, bounds, self._spool.put(numbers)))
         self._reviews += len(reviews)
         return numbers
 
-    def _read(self, chunk: Chunk, into: Indices) -> Indices:
-        self._spool.fill(into[: chunk.bounds[-1]], chunk.offset)
-        return into[: chunk.bounds[-1]]
+    def finish(self, kept: Bounds | None = None) -> Rows:
+        """The rows with only the `kept` key numbers, renumbered in that order. The builder is spent."""
+        kept = np.arange(len(self.numbering.keys)) if kept is None else kept
+        renumbered = np.full(len(self.numbering.keys) + 1, -1, np.int32)  # the last is for number -1
+        renumbered[kept] = np.arange(len(kept))
+        keys = self.numbering.keys[kept]
+        del self.numbering
 
-    def count(self, classes: Bounds, class_count: int) -> Indices:
-        """For each key, how many reviews of each class hold it. Class -1 is left out."""
-        counts = np.zeros((len(self.keys), class_count), np.int32)
-        buffer = np.empty(max(chunk.bounds[-1] for chunk in self._chunks), np.int32)
-        for chunk in self._chunks:
-            compiled(_count)(self._read(chunk, buffer), chunk.bounds, classes[chunk.reviews], counts)
-        return counts
+        def compact(chunk: Chunk) -> Chunk:
+            numbers = renumbered.take(chunk.read(self._spool))
+            bounds = compiled(_drop_negatives)(numbers, chunk.bounds)
+            return Chunk(chunk.reviews, bounds, self._spool.put(numbers[: bounds[-1]], chunk.offset))
 
-    def windows(self, renumbered: Indices) -> Iterator[tuple[Bounds, Indices, Bounds]]:
-        """Random groups of chunks, each as large as memory allows: reviews, key numbers and bounds.
-
-        Keys take their `renumbered` number, and are dropped where that is -1.
-        """
-        entries = sum(int(chunk.bounds[-1]) for chunk in self._chunks)
-        order = np.random.default_rng(0).permutation(len(self._chunks))
-        for group in np.array_split(order, min(entries // _WINDOW_ENTRIES + 1, len(order))):
-            chunks = [self._chunks[at] for at in group]
-            numbers = np.empty(sum(chunk.bounds[-1] for chunk in chunks), np.int32)
-            ends, filled = [np.zeros(1, np.int64)], 0
-            for chunk in chunks:
-                kept = compiled(_renumber)(self._read(chunk, numbers[filled:]), chunk.bounds, renumbered)
-                ends.append(kept + filled)
-                filled += kept[-1]
-            yield np.concatenate([chunk.reviews for chunk in chunks]), numbers, np.concatenate(ends)
-            del numbers
+        return Rows(keys, self._spool, list(in_parallel(compact, self._chunks)))
 
 
 def _count(numbers: Indices, bounds: Bounds, classes: Bounds, counts: Indices) -> None:
     for row in range(len(classes)):
         if classes[row] >= 0:
             for number in numbers[bounds[row] : bounds[row + 1]]:
-                if number >= 0:
-                    counts[number, classes[row]] += 1
+                counts[np.uint32(number), np.uint32(classes[row])] += 1
 
 
-def _renumber(numbers: Indices, bounds: Bounds, renumbered: Indices) -> Bounds:
-    """In place; returns where each row now ends."""
-    ends, count = np.empty(len(bounds) - 1, np.int64), 0
-    for row in range(len(ends)):
-        for at in range(bounds[row], bounds[row + 1]):
-            number = renumbered[numbers[at]] if numbers[at] >= 0 else -1
+def _drop_negatives(numbers: Indices, bounds: Bounds) -> Bounds:
+    """In place; returns the new bounds."""
+    new_bounds, count = np.zeros(len(bounds), np.int64), np.uint64(0)
+    for row in range(1, len(bounds)):
+        for number in numbers[bounds[row - 1] : bounds[row]]:
             numbers[count] = number
-            count += int(number >= 0)
-        ends[row] = count
-    return ends
+            count += np.uint64(number >= 0)
+        new_bounds[row] = count
+    return new_bounds

@@ -1,5 +1,6 @@
 """Arrays parked in a temporary file, so that a corpus may be larger than memory."""
 
+import os
 import tempfile
 import threading
 from typing import Any
@@ -16,11 +17,11 @@ class Spool:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115 - closed by `close`
         self._lock = threading.Lock()
 
-    def put(self, array: NDArray[Any]) -> int:
-        """Returns the offset to read it back from."""
+    def put(self, array: NDArray[Any], over: int | None = None) -> int:
+        """Write at the end, or over an offset given earlier. Returns the offset to read it back from."""
         try:
             with self._lock:
-                offset = self._file.seek(0, 2)
+                offset = self._file.seek(0, os.SEEK_END) if over is None else self._file.seek(over)
                 self._file.write(array.data)
                 self._file.flush()
         except OSError as error:

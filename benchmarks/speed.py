@@ -1,0 +1,75 @@
+"""Whole commands beside their peers, on a Kaggle-shaped database.sqlite. Prints a Markdown table."""
+
+import argparse
+import sqlite3
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from timing import PYTHON, REVIEWMINER, Cost, measure, print_header, print_row
+
+JOBS = ("linear", "averager", "bayes", "start")
+peer = partial(measure, PYTHON, Path(__file__).with_name("peers.py"))
+
+
+def faster(job: str, ours: Cost, name: str, theirs: Cost) -> None:
+    print_row(job, ours, name, theirs, f"{theirs.seconds / ours.seconds:.1f} times as fast")
+
+
+def slower(job: str, ours: Cost, name: str, theirs: Cost) -> None:
+    print_row(job, ours, name, theirs, f"{ours.seconds / theirs.seconds:.1f} times its time")
+
+
+def run(database: Path, folder: Path, jobs: list[str]) -> None:
+    ours = partial(measure, REVIEWMINER, home=folder / "home", repeats=3)
+    [(rows, extremes)] = sqlite3.connect(database).execute(
+        "SELECT count(*), sum(Score IN (1, 5)) FROM Reviews"
+    )
+    measure(REVIEWMINER, "demo", "--output", folder / "demo.html")  # compiling happens once, so is not timed
+    print_header("Job", "reviewminer", "Peer", "Its cost", "Ratio")
+
+    empty = folder / "empty.sqlite"
+    measure(
+        PYTHON, "-c", "import reviewminer, sys; reviewminer.Workspace(db=sys.argv[1]).open_store()", empty
+    )
+    slower(
+        "`import`",
+        ours("import", database, repeats=1),
+        "sqlite3 copying the rows",
+        peer("sqlite_copy", database, empty),
+    )
+    if "linear" in jobs:
+        training = ours("train", "--model", "linear")
+        faster("`train --model linear`", training, "fastText", peer("fasttext_train", database, folder))
+        faster("`classify`", ours("classify"), "fastText", peer("fasttext_predict", database, folder))
+    if "averager" in jobs:
+        half = min(250_000, rows // 2)
+        both = ours("train", "--model", "averager", "--limit", half)
+        both += ours("evaluate", "--model", "averager", "--skip", half, "--limit", half)
+        faster(
+            f"Averager: train on {half:,}, evaluate as many",
+            both,
+            "plain Python",
+            peer("plain_averager", database, half),
+        )
+    if "bayes" in jobs:
+        rates = map(float, peer("nltk_bayes", database, 10_000).last_line.split())
+        for command, reviews, rate in zip(("train", "classify"), (extremes, rows), rates, strict=True):
+            cost = ours(command, "--model", "bayes")
+            ratio = f"{reviews / cost.seconds / rate:.0f} times as fast a review"
+            print_row(
+                f"`{command} --model bayes`", cost, f"NLTK's `{command}`", f"{rate:,.0f} a second", ratio
+            )
+    if "start" in jobs:
+        imports = measure(PYTHON, "-c", "import numpy, typer", repeats=21)
+        for job, arguments in (("`analyze`", ["analyze", "I do not like this"]), ("`--help`", ["--help"])):
+            slower(job, ours(*arguments, home=folder / "new", repeats=21), "`import numpy, typer`", imports)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database", type=Path)
+    parser.add_argument("--only", action="append", choices=JOBS)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        run(arguments.database, Path(scratch), arguments.only or list(JOBS))
