@@ -6,7 +6,16 @@ import polars as pl
 from reviewminer.insights.themes.clauses import Clauses
 from reviewminer.insights.themes.grammar import NOUN, VERB
 from reviewminer.insights.themes.terms import Terms
-from reviewminer.insights.themes.vocabulary import DENIAL, DURATION, LEAD, LINK, OUTCOME, TOPIC, Vocabulary
+from reviewminer.insights.themes.vocabulary import (
+    DENIAL,
+    DURATION,
+    LEAD,
+    LINK,
+    OUTCOME,
+    TOPIC,
+    UNUSABLE,
+    Vocabulary,
+)
 from reviewminer.text.stopwords import among
 from reviewminer.text.tokens import WORD, Tokens
 
@@ -23,7 +32,7 @@ def phrase_uses(tokens: Tokens, terms: Terms, clauses: Clauses, vocabulary: Voca
     """
     places = np.flatnonzero(terms.without_quantities().flags & WORD)
     stems = vocabulary.stem_of[terms.word_of[places]]
-    roles = vocabulary.roles[stems]
+    roles = np.where(vocabulary.naming[places], UNUSABLE, vocabulary.roles[stems])
     clause = clauses.bounds.searchsorted(places, side="right") - 1
     hyphens = vocabulary.hyphens
     marks = (tokens.flags & WORD == 0) & ~hyphens
@@ -42,6 +51,8 @@ def phrase_uses(tokens: Tokens, terms: Terms, clauses: Clauses, vocabulary: Voca
     )
     triple = telling & follows & np.roll(follows & (roles == LINK), 1) & np.roll(telling, 2)
     be_so_far = among(tokens, "is are was were be been").cumsum()
+    past = np.array([word.endswith("ed") for word in terms.words], np.bool_)
+    acts = (past | (vocabulary.contexts[:, VERB] > 2 * vocabulary.contexts[:, NOUN]))[terms.word_of[places]]
     frames = []
     for length, ends_here in enumerate((telling, pair, triple), 1):
         at = np.flatnonzero(ends_here)
@@ -53,6 +64,7 @@ def phrase_uses(tokens: Tokens, terms: Terms, clauses: Clauses, vocabulary: Voca
             "first": places[at - length + 1],
             "last": places[at],
             "with_be": be_so_far[places[at]] > be_so_far[places[at - length + 1]],
+            "narrative": acts[at] | acts[at - length + 1],
             "clause": clause[at],
             "row": clauses.rows[clause[at]],
         }
@@ -66,11 +78,11 @@ def phrase_table(uses: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
 
     with_be, compound: the share of its uses with a form of "be" inside, and with nothing inside.
     collocation: its words belong together. alone: it says enough to be a theme's member.
-    narrative: it tells of an action, rather than naming something.
+    narrative: the share of its uses with a verb, which tell of an action rather than name something.
     """
     phrases = uses.group_by("phrase", maintain_order=True).agg(
         pl.col(_PARTS).first(),
-        pl.col("with_be").mean(),
+        pl.col("with_be", "narrative").mean(),
         compound=(pl.col("last") - pl.col("first") == 1).mean(),
         uses=pl.len(),
     )
@@ -84,15 +96,9 @@ def phrase_table(uses: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     belong_together = (count >= 3) & (
         (count > _TIMES_CHANCE * chance + 2) | (vocabulary.roles[opener] == DENIAL)
     )
-    belong_together &= ~(vocabulary.in_name[opener] & vocabulary.in_name[head])
     alone = np.where(single, topics[head], belong_together & ~topics[opener] & ~topics[head])
     alone &= ~np.isin(phrases["phrase"], _fragments(uses, phrases.filter(alone)))
-    contexts = vocabulary.contexts
-    verbs = vocabulary.mostly(contexts[:, VERB] - 2 * contexts[:, NOUN], 0)
-    narrative = np.where(
-        single, verbs[head], verbs[opener] | verbs[head] | (phrases["compound"] < 0.6).to_numpy()
-    )
-    return phrases.with_columns(collocation=belong_together, alone=alone, narrative=narrative)
+    return phrases.with_columns(collocation=belong_together, alone=alone)
 
 
 def _fragments(uses: pl.DataFrame, phrases: pl.DataFrame) -> pl.Series:

@@ -14,6 +14,7 @@ from reviewminer.insights.themes.vocabulary import Vocabulary
 from reviewminer.text.tokens import Tokens
 
 _EXAMPLES = 40
+_USUAL_FORM = 0.12  # of all the stem's uses
 _RARE_FORM = 0.04  # of the stem's commonest word
 
 
@@ -55,7 +56,7 @@ class Forms:
 
     def is_often_noun(self, stem: int) -> bool:
         words = self._words(stem)
-        return sum(words[word] for word in self._nouns(stem)) > 0.25 * words.total()
+        return sum(words[word] for word in self._nouns(stem)) > 0.2 * words.total()
 
     def noun(self, stem: int) -> str | None:
         """The stem as a noun, in the plural if it is something counted."""
@@ -65,7 +66,7 @@ class Forms:
         noun = nouns[0]
         plural = max(noun + "s", noun + "es", noun[:-1] + "ies", key=words.__getitem__)
         counted = words[plural] > 0.25 * words[noun] or self._after_a[self._places[noun]] > 0.05
-        common = words[plural] >= max(2, 0.02 * words[noun]) and not self.vocabulary.in_name[stem]
+        common = words[plural] >= max(2, 0.02 * words[noun])
         return plural if counted and common and self.is_noun(plural) else noun
 
     def adjective(self, stem: int) -> str | None:
@@ -74,17 +75,17 @@ class Forms:
         return commonest if self.is_adjective(commonest) else None
 
     def participle(self, stem: int) -> str | None:
-        """ "Denied" or "missing", unless the stem is mostly a noun."""
-        commonest = self.commonest(stem)
+        """Such as "denied" or "missing", unless the stem is mostly a noun."""
+        commonest = self._common(stem)[0]
         if self.is_noun(commonest):
             return None
-        return commonest if commonest.endswith(("ing", "en")) else self.ending_in(stem, "ed", "en")
+        return commonest if commonest.endswith(("ing", "en")) else self.usual_form(stem, "ed", "en")
 
-    def commonest(self, stem: int) -> str:
-        return self._common(stem)[0]
-
-    def ending_in(self, stem: int, *endings: str) -> str | None:
-        return next((word for word in self._common(stem) if word.endswith(endings)), None)
+    def usual_form(self, stem: int, *endings: str) -> str | None:
+        """The stem's commonest word with one of these endings, unless that is seldom used."""
+        words = self._words(stem)
+        fitting = (word for word in self._common(stem) if word.endswith(endings))
+        return next((word for word in fitting if words[word] >= _USUAL_FORM * words.total()), None)
 
     def _nouns(self, stem: int) -> list[str]:
         """ "Shipping" is a noun where it is the stem's usual form; "calling" never is."""

@@ -17,7 +17,7 @@ GRAMMAR = (
     "regardless meanwhile afterwards overall yes yeah ok okay oh hi hello one two three four five six seven "
     "eight nine ten twenty few several couple many almost nearly longer further forth forever asap alone "
     "aside inside outside near non re vs soo hey god self em oclock midnight please lol omg com www http "
-    "https co uk mr mrs ms pm st nd rd th"
+    "https co uk mr mrs ms pm st nd rd th ex"
 )
 """Function words beyond the stop list. Adverbs in -ly are known by their ending."""
 
@@ -71,7 +71,7 @@ FILLER = (
     "granddaughter year morning afternoon evening night weekend daily monday tuesday wednesday thursday "
     "friday saturday sunday january february march april june july august september october november "
     "december christmas xmas birthday dollar buck pound euro cent penny usd likely responsible wise beat "
-    "focus"
+    "focus exceed shout awhile"
 )
 """The words that a story is told in."""
 
@@ -83,7 +83,7 @@ VAGUE = (
     "pick drop use sign fill cut step level standard range list share pass apply meet value direct difficult "
     "limit interest count area center centre department practice control create remove switch fall mark "
     "round roll light front report post market space piece source method large early improve risk active "
-    "social public local"
+    "social public local pocket"
 )
 """Too broad to be a theme alone, but telling in a pair: "wrong item", "took weeks"."""
 

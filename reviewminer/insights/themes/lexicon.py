@@ -38,7 +38,7 @@ def lexicon() -> Lexicon:
 
 def unit(vectors: Weights) -> Weights:
     lengths: Weights = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
 
 
 def _rows(table: NDArray[np.int8 | np.uint8], keys: Keys, wanted: Keys) -> Weights:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -19,6 +20,7 @@ UNUSABLE, LINK, LEAD, DENIAL, DURATION, VAGUE, OUTCOME, TOPIC = range(8)
 """A link only joins ("easy to use") and a lead only opens ("on hold"). From DURATION up a word tells
 something, but only a topic does so alone."""
 
+_LONGEST_NAME = 40
 _LEXICON_USES = 10  # what is known of a word in general counts for this many uses on the site
 _ONLY_ENGLISH = "the and of to it my with they this that for but not very good"
 _ENGLISH_SHARE = 0.04  # of tokens; English reviews have about 0.17
@@ -28,20 +30,27 @@ _EVERYWHERE, _FEWEST_FOR_EVERYWHERE = 0.55, 50  # uses a review, and in all
 @dataclass(frozen=True)
 class Vocabulary:
     english: bool
-    hyphens: Mask  # a row a token
+    # A row a token:
+    hyphens: Mask
+    naming: Mask  # the business's name, written as several words
     # A row a distinct word:
     words: list[str]
     stem_of: Bounds
     word_uses: Bounds
     contexts: Floats  # the share of its uses in each of `grammar`'s contexts
     # A row a stem:
+    stems: list[str]
     keys: Keys
     roles: Bounds
-    in_name: Mask  # part of the business's name, as spelt
 
     @cached_property
     def uses(self) -> Floats:
         return np.bincount(self.stem_of, self.word_uses).astype(np.float64)
+
+    @property
+    def denial(self) -> int:
+        """The stem that stands for every negator, or one that does not exist."""
+        return self.stems.index(NOT) if NOT in self.stems else len(self.stems)
 
     def mostly(self, values: Floats | Mask | Sequence[bool], share: float = 0.5) -> Mask:
         """The stems where a value of their words, averaged over uses, is above a share."""
@@ -55,18 +64,18 @@ def read_vocabulary(tokens: Tokens, terms: Terms, model: Model, sites: Sequence[
     uses = np.bincount(terms.word_of)
     known = lexicon().contexts_of(stem_keys(terms.words))
     names = [re.sub(r"[\W_]", "", re.split(r"[./]", site)[0]) for site in sites]
-    in_name = np.array([len(word) > 2 and word in " ".join(names) for word in terms.words], np.bool_)
     listed = _listed_roles()
     vocabulary = Vocabulary(
         english=bool(among(tokens, _ONLY_ENGLISH).sum() > _ENGLISH_SHARE * len(tokens.keys)),
         hyphens=grammar.hyphens(tokens),
+        naming=_naming(terms, names),
         words=terms.words,
         stem_of=stem_of,
         word_uses=uses,
         contexts=(grammar.context_counts(terms) + _LEXICON_USES * known) / (uses + _LEXICON_USES)[:, None],
+        stems=stems,
         keys=stem_keys(stems),
         roles=np.array([listed.get(stem, TOPIC) for stem in stems], np.int64),
-        in_name=np.bincount(stem_of, in_name) > 0,
     )
     roles, unlisted, mostly = vocabulary.roles, vocabulary.roles == TOPIC, vocabulary.mostly
     if vocabulary.english:
@@ -76,15 +85,27 @@ def read_vocabulary(tokens: Tokens, terms: Terms, model: Model, sites: Sequence[
         )
     else:
         vague, unusable = _verdicts(vocabulary, model), _short_words(vocabulary)
-    # "Print" in a review of Trade Print is the name only when "trade" is beside it.
-    named = in_name[terms.word_of]
-    vague |= mostly(grammar.shares(terms, named & (np.roll(named, 1) | np.roll(named, -1))), 0.3)
+    vague |= mostly(grammar.shares(terms, vocabulary.naming), 0.3)
     roles[unlisted & vague] = VAGUE
     roles[unlisted & (unusable | mostly([not word[:1].isalpha() for word in terms.words]))] = UNUSABLE
     ends_compound = mostly(grammar.shares(terms, np.roll(vocabulary.hyphens, 1)), 0.3)  # "pre-existing"
     roles[~unlisted & (roles == UNUSABLE) & ends_compound] = VAGUE
     roles[[places[stem] for stem in ("", *stems_of(names)) if stem in places]] = UNUSABLE
     return vocabulary
+
+
+def _naming(terms: Terms, names: Sequence[str]) -> Mask:
+    """The tokens of "Trade Print" in reviews of tradeprint.example, but no other "print"."""
+    places = {word: at for at, word in enumerate(terms.words) if word}
+    naming = np.zeros(len(terms.word_of), np.bool_)
+    for name in (name for name in names if len(name) <= _LONGEST_NAME):
+        for one, two in combinations_with_replacement(range(1, len(name)), 2):
+            parts = [part for part in (name[:one], name[one:two], name[two:]) if part]
+            if all(part in places for part in parts):
+                follow = [np.roll(terms.word_of, -at) == places[part] for at, part in enumerate(parts)]
+                for at in range(len(parts)):
+                    naming |= np.roll(np.all(follow, axis=0), at)
+    return naming
 
 
 def _broad_nouns(tokens: Tokens, terms: Terms, vocabulary: Vocabulary) -> Mask:
