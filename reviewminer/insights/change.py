@@ -1,4 +1,4 @@
-"""Whether the latest period really differs from the one before, and which complaints account for it."""
+"""Whether the latest period really differs from what came before, and which complaints account for it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ from typing import Literal
 import polars as pl
 
 from reviewminer.insights.intervals import Gap, Interval, Sums, sums
-from reviewminer.insights.periods import Period, within
+from reviewminer.insights.periods import EARLIER_PERIODS, Period, within
 
 Verdict = Literal["real", "within chance", "too few reviews", "no shared source"]
-MEASURES = {"stars": "rating", "text": "predicted"}
+_MEASURES = {"stars": "rating", "text": "predicted"}
 
 _CHANCE = 0.01  # strict, because the question is asked again every period
-_FEWEST = 5
+_FEWEST, _STEADY = 5, 100  # reviews
 _WIDEST_USEFUL = 1.2  # stars; "no change" means nothing with a wider interval
 _MOST_DRIVERS, _LEAST_PART = 4, 0.1
 _SIGNED_WEIGHT = pl.when("latest").then("weight").otherwise(-pl.col("weight"))
@@ -30,7 +30,7 @@ class Driver:
 @dataclass(frozen=True)
 class Change:
     period: str
-    before: str  # the last earlier period that has reviews
+    before: tuple[str, ...]  # the last earlier period with reviews, or several if that has few
     empty_between: int
     verdict: Verdict
     measure: str = "stars"  # or "text", where there are too few stars
@@ -46,12 +46,15 @@ def latest_change(scores: pl.DataFrame, periods: Sequence[Period], complaints: p
     filled = [period for period in periods if period.reviews]
     if len(filled) < 2:
         return None
-    before, latest = filled[-2:]
-    compared = latest.period, before.period, periods.index(latest) - periods.index(before) - 1
-    both = scores.filter(within([before, latest])).with_columns(latest=within([latest]))
+    *before, latest = filled[-1 - EARLIER_PERIODS :]
+    while sum(period.reviews for period in before[1:]) >= _STEADY:
+        before.pop(0)
+    empty_between = periods.index(latest) - periods.index(before[-1]) - 1
+    compared = latest.period, tuple(period.period for period in before), empty_between
+    both = scores.filter(within([*before, latest])).with_columns(latest=within([latest]))
     if shared_sources(both).is_empty():
         return Change(*compared, "no shared source")
-    for measure, column in MEASURES.items():
+    for measure, column in _MEASURES.items():
         known = _weighted(shared_sources(both.with_columns(value=column).drop_nulls("value"), _FEWEST))
         if known.is_empty():
             continue

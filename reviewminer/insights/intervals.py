@@ -43,7 +43,11 @@ class Sums:
             return None
         centre, variance = self.padded(2)
         margin = Z95 * math.sqrt(variance)
-        return round(max(centre - margin, 1.0), 9), round(min(centre + margin, 5.0), 9)
+        # So large a share of 1s, or of 5s, still goes unseen one time in twenty.
+        mean, unseen = self.total / self.count, 1 - 0.05 ** (1 / self.count)
+        low = min(centre - margin, mean - unseen * (mean - 1))
+        high = max(centre + margin, mean + unseen * (5 - mean))
+        return round(max(low, 1.0), 9), round(min(high, 5.0), 9)
 
 
 def sums(values: pl.Expr) -> pl.Expr:

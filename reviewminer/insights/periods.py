@@ -10,6 +10,8 @@ import polars as pl
 from reviewminer.errors import UsageError
 from reviewminer.insights.figures import NO_REVIEWS, Figures, figures_by
 
+EARLIER_PERIODS = 6
+"""The latest period is set against at most this many."""
 _LENGTHS = {"week": "1w", "month": "1mo", "quarter": "1q"}
 
 

@@ -11,12 +11,11 @@ from reviewminer.arrays import Bounds, Floats
 from reviewminer.insights.extremes import shorten
 from reviewminer.insights.grievances import Grievances
 from reviewminer.insights.intervals import discoveries
-from reviewminer.insights.periods import Period
+from reviewminer.insights.periods import EARLIER_PERIODS, Period
 from reviewminer.insights.themes.quotes import Quote
 from reviewminer.insights.themes.terms import stems_of
 
 _FALSE_SHARE = 0.05
-_EARLIER_PERIODS = 6
 _FULL_ENOUGH = 20  # reviews; fewer in a period that has just begun would hide the one before
 _FEWEST, _LEAST_GROWTH = 4, 1.5
 _WORTH_TESTING = 1e-3
@@ -45,7 +44,7 @@ def split_periods(periods: Sequence[Period]) -> tuple[list[Period], list[Period]
     filled = [period for period in periods if period.reviews]
     just_begun = len(filled) > 2 and periods[-1].partial and periods[-1].reviews < _FULL_ENOUGH
     latest = 2 if just_begun and periods[-2].reviews else 1
-    return filled[:-latest][-_EARLIER_PERIODS:], filled[-latest:]
+    return filled[:-latest][-EARLIER_PERIODS:], filled[-latest:]
 
 
 def rising_complaints(

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from reviewminer.store.store import SiteSummary
 
 _FEW = 30
-_STALE_DAYS = 90
+_STALE_DAYS, _MONTH_DAYS = 92, 30.44
 
 
 def by_effect(themes: Sequence["MeasuredTheme"], sign: int) -> list["MeasuredTheme"]:
@@ -36,14 +36,10 @@ def headlines(site: "SiteFindings") -> list[str]:
     if site.trend.periods:
         said.append(trend_wording.verdict(trend))
     if (rising := site.trend.rising) and trend.rising_test:
-        kind, when = (
-            "new" if rising[0].new else "rising",
-            trend_wording.periods(trend.rising_test.latest, trend.by),
-        )
+        first, when = rising[0], trend_wording.periods(trend.rising_test.latest, trend.by)
+        opening = f"A {'new' if first.new else 'rising'} complaint in {when}"
         others = f" {counted(len(rising) - 1, 'other is', 'others are')} rising too." if rising[1:] else ""
-        said.append(
-            f"A {kind} complaint in {when}: “{rising[0].label}”, in {trend_wording.growth(rising[0])}.{others}"
-        )
+        said.append(f"{opening}: “{first.label}”, in {trend_wording.growth(first)}.{others}")
     return said
 
 
@@ -70,7 +66,7 @@ def data_notes(site: "SiteSentiment", stored: "SiteSummary", today: date) -> lis
     """What is old or missing."""
     said = []
     if stored.last_date and (age := (today - stored.last_date).days) > _STALE_DAYS:
-        said.append(f"The newest review stored is {age // 30:,} months old.")
+        said.append(f"The newest review stored is {int(age / _MONTH_DAYS):,} months old.")
     if stored.stated_total is None:
         said.append("Its source states no total, so reviews may be missing.")
     else:

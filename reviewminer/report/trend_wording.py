@@ -22,19 +22,22 @@ def verdict(site: "SiteTrend") -> str:
         if site.undated == site.reviews:
             return "No review has a date, so there is no trend to show."
         return f"All the dated reviews fall in one {site.by}, so there is no change to judge."
-    before, latest = (periods([name], site.by) for name in (change.before, change.period))
-    span = f"from {before} to {latest}"
+    latest, before = periods([change.period], site.by), periods(change.before, site.by)
     if change.empty_between:
-        span += f" (across a gap of {counted(change.empty_between, site.by)} with no reviews)"
-    measure = "average rating" if change.measure == "stars" else "sentiment of the text"
+        before += f" (across a gap of {counted(change.empty_between, site.by)} with no reviews)"
     if change.verdict == "no shared source":
-        return f"The reviews come from different sources {span}, so no change can be judged."
+        return f"The reviews of {latest} come from another source than those of {before}: no verdict."
+    measure = "average rating" if change.measure == "stars" else "sentiment of the text"
+    if change.sources_left_out:
+        measure += f" on {listed(change.sources)}"
+    elif len(change.sources) > 1:
+        measure += ", source for source,"
     if change.verdict == "too few reviews" or change.difference is None:
-        return f"There are too few reviews to say whether anything changed {span}."
+        return f"There are too few reviews to say whether the {measure} changed in {latest}."
     if change.verdict == "within chance":
-        return f"No clear change in the {measure} {span}: {change.difference:+.2f} is within chance."
-    moved = "rose" if change.difference > 0 else "fell"
-    return f"The {measure} {moved} by {abs(change.difference):.2f} stars {span}: a real change."
+        return f"The {measure} in {latest} is within chance of that in {before} ({change.difference:+.2f})."
+    moved = f"{'rose' if change.difference > 0 else 'fell'} by {abs(change.difference):.2f} stars"
+    return f"The {measure} {moved} in {latest}, against {before}: a real change."
 
 
 def caveats(site: "SiteTrend") -> list[str]:
