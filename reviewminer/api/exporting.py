@@ -81,7 +81,12 @@ def export(
 def _batches(
     store: Store, selection: Selection, columns: list[str], model: str | None, workspace: Workspace
 ) -> Iterator[pl.DataFrame]:
-    return store.batches(selection, columns)
+    if model is None:
+        return store.batches(selection, columns)
+    from reviewminer.api.models import load_model  # a plain export need not wait for Numba
+    from reviewminer.api.scoring import scored_batches
+
+    return scored_batches(store, selection, columns, load_model(model, workspace))
 
 
 def _format(asked: str | None, path: Path | None) -> str:

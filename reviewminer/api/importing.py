@@ -12,11 +12,12 @@ from reviewminer.errors import SourceError, UsageError
 from reviewminer.messages import counted, progress
 from reviewminer.reviews.outcome import Outcome, Tally
 from reviewminer.reviews.sites import site_name
-from reviewminer.sources.files.conversion import Settings, source_name
+from reviewminer.sources.files.layouts import source_name
 from reviewminer.sources.files.mapping import ColumnNotFound, checked_choices
 from reviewminer.sources.files.reading import Reading, files_under, read_file
 from reviewminer.sources.files.scale import typed_scale
 from reviewminer.sources.files.streams import check_encoding
+from reviewminer.sources.files.survey import Settings
 from reviewminer.sources.files.table import NotReviews, Rejection
 from reviewminer.store.store import Run, Store
 
@@ -33,7 +34,9 @@ class ImportedFile:
     run: int | None  # None in a dry run
     outcome: Outcome
     columns: dict[str, str]  # the column chosen for each field
+    unused: tuple[str, ...]
     sites: dict[str, int]  # reviews read for each
+    named_after_file: bool  # nothing named the site of some or all of them
     sources: tuple[str, ...]
     tally: Tally
     rejected: int
@@ -173,7 +176,9 @@ class _Importer:
             run=None if self._dry_run else run.id,
             outcome=_outcome(tally, rejected, reading.cut_short),
             columns=reading.columns,
+            unused=tuple(reading.unused),
             sites=dict(sites.most_common()),
+            named_after_file=reading.named_after_file,
             sources=tuple(sorted(sources)),
             tally=tally,
             rejected=rejected,

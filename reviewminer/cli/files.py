@@ -1,22 +1,26 @@
 """`import` and `export`."""
 
 import sys
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 import reviewminer as rm
 from reviewminer.cli import options
-from reviewminer.cli.output import show, show_json
+from reviewminer.cli.output import show, show_json, table
 from reviewminer.errors import UsageError
 from reviewminer.messages import counted, log
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from reviewminer.api.importing import ImportedFile, ImportResult
     from reviewminer.reviews.outcome import Tally
 
 _REJECTIONS_SHOWN = 20
 _SITES_SHOWN = 3
+_UNUSED_SHOWN = 8
 _SKIPS_SHOWN = 20
 
 
@@ -91,7 +95,7 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help="A name ending in .gz is compressed. Default: standard output.",
+            help="Compressed if named .gz. Default: standard output.",
         ),
     ] = None,
     model: Annotated[
@@ -101,15 +105,16 @@ def export(
     db: options.Db = None,
 ) -> None:
     """Write reviews as JSON lines, CSV or Parquet, which `import` reads back."""
-    path = None if output in (None, "-") else output
-    if path is None and (format or "").lower() == "parquet" and sys.stdout.isatty():
+    if output == "-":
+        output = None
+    if output is None and (format or "").lower() == "parquet" and sys.stdout.isatty():
         raise UsageError("Parquet is not text; give --output a file.")
     result = rm.export(
-        sys.stdout.buffer if path is None else path, site, since=since, until=until, format=format, model=model,
-        authors=not no_authors, workspace=rm.Workspace(db=db),
+        sys.stdout.buffer if output is None else output, site, since=since, until=until, format=format,
+        model=model, authors=not no_authors, workspace=rm.Workspace(db=db),
     )  # fmt: skip
-    if path is not None:
-        log.info("Wrote %s to %s.", counted(result.reviews, "review"), path)
+    if output is not None:
+        log.info("Wrote %s to %s.", counted(result.reviews, "review"), output)
 
 
 def _columns(pairs: list[str]) -> dict[str, str]:
@@ -123,31 +128,31 @@ def _columns(pairs: list[str]) -> dict[str, str]:
     return columns
 
 
-def _report(result: "ImportResult") -> list[str]:
-    lines = []
-    for file in result.files:
-        sites = list(file.sites)
-        more = f" and {len(sites) - _SITES_SHOWN:,} more" if len(sites) > _SITES_SHOWN else ""
-        facts = [
-            ("Site", ", ".join(sites[:_SITES_SHOWN]) + more),
-            ("Source", ", ".join(file.sources)),
-            *(
-                ("" if index else "Columns", f"{field:<9} = {column}")
-                for index, (field, column) in enumerate(file.columns.items())
-            ),
-            ("Reviews", _counts(file.tally, file.rejected)),
-        ]
-        lines += [
-            _label(file),
-            *(f"  {name:<8} {fact}" for name, fact in facts if fact),
-            *(f"  {note}" for note in file.notes),
-            "",
-        ]
+def _report(result: "ImportResult") -> Iterator["RenderableType"]:
+    for index, file in enumerate(result.files):
+        facts = table("", "")
+        facts.show_header, facts.box, facts.padding = False, None, (0, 2)
+        named_how = " (from the file's name; --site gives another)" if file.named_after_file else ""
+        for name, fact in {
+            "Site": _first_of(list(file.sites), _SITES_SHOWN) + named_how,
+            "Source": ", ".join(file.sources),
+            "Columns": "\n".join(f"{field:<9} = {column}" for field, column in file.columns.items()),
+            "Unused": _first_of(file.unused, _UNUSED_SHOWN),
+            "Note": "\n".join(file.notes),
+            "Reviews": _counts(file.tally, file.rejected),
+        }.items():
+            if fact:
+                facts.add_row(f"  {name}", fact)
+        yield "\n" * (index > 0) + _label(file)
+        yield facts
     if len(result.files) > 1:
-        lines += [f"In all: {_counts(result.tally, result.rejected)}.", ""]
+        yield f"\nIn all: {_counts(result.tally, result.rejected)}."
     if result.dry_run:
-        lines += ["This was a dry run: nothing was stored.", ""]
-    return lines[:-1]
+        yield "\nThis was a dry run: nothing was stored."
+
+
+def _first_of(names: Sequence[str], shown: int) -> str:
+    return ", ".join(names[:shown]) + (f" and {len(names) - shown:,} more" if len(names) > shown else "")
 
 
 def _counts(tally: "Tally", rejected: int) -> str:

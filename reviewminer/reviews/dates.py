@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import polars as pl
 
@@ -62,9 +62,9 @@ def parse_dates(
     table = written.drop_nulls().unique(maintain_order=True).to_frame()
     table = table.with_columns(text=_folded(pl.col("written")), moment=pl.lit(None, _TIMESTAMP))
     read = []
-    for form in (_from_number(), *map(_from_pattern, _UNAMBIGUOUS)):
+    for pattern in (None, *_UNAMBIGUOUS):
         if table.height:
-            table = table.with_columns(moment=form)
+            table = table.with_columns(moment=_from_pattern(pattern) if pattern else _from_number())
             read.append(table.drop_nulls("moment"))
             table = table.filter(pl.col("moment").is_null())
     if table.height:
@@ -83,7 +83,10 @@ def parse_dates(
 
 def year_last_dates(values: pl.Series) -> pl.Series:
     """The distinct dates such as 03/04/2024, without their times: all that `is_day_first` needs."""
-    return values.str.strip_chars().str.extract(_YEAR_LAST, 0).drop_nulls().unique(maintain_order=True)
+    dates = values.filter(values.str.contains(r"^\D*\d\d?\D")).to_frame("text")  # quick, and rules out most
+    return dates.select(
+        _folded(pl.col("text")).str.extract(_YEAR_LAST, 0).drop_nulls().unique(maintain_order=True)
+    )["text"]
 
 
 def is_day_first(values: pl.Series, language: str | None = None) -> bool | None:
@@ -103,9 +106,16 @@ def is_day_first(values: pl.Series, language: str | None = None) -> bool | None:
 
 
 def _folded(text: pl.Expr) -> pl.Expr:
-    return text.str.head(120).str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
+    return (
+        text.str.head(120)
+        .str.normalize("NFKC")
+        .str.to_lowercase()
+        .str.replace_all(r"\s+", " ")
+        .str.strip_chars()
+    )
 
 
+@cache
 def _from_number() -> pl.Expr:
     """Unix time in any unit, or a spreadsheet's count of days. Their sizes tell them apart."""
     number = pl.col("text").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
@@ -129,6 +139,7 @@ def _year_last(day_first: bool | None) -> pl.Expr:
     return _from_pattern(by_day if day_first else by_month)
 
 
+@cache
 def _from_pattern(pattern: str) -> pl.Expr:
     parts = pl.col("text").str.extract_groups(pattern).struct
 

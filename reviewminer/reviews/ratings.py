@@ -6,7 +6,7 @@ import unicodedata
 BLANKS = frozenset({"", "-", "--", "–", "—", "n/a", "na", "#n/a", "nan", "none", "null", "\\n", "<na>"})
 """What spreadsheets, databases and scripts write, lower-cased, where they have no value."""
 
-_NUMBER = r"(\d{1,4}(?:[.,]\d+)?|[.,]\d+)"
+_NUMBER = r"(\d{1,4}(?:[.,]\d+)?(?:e[+-]?0+[01]?)?|[.,]\d+)"
 _STARS = (
     r"(?:(?:star|stern|ster|estrel|[ée]toile|stell|stj[eä]rn|täh|gwiazd|hvězd|csillag|y[ıi]ld[ıi]z|bintang"
     r"|зв[её]зд|зір|point|punkt|punt|pont|bubble|pts)\w*|[個个颗顆つ]?星级?|分|점|[*★☆⭐])"
@@ -38,8 +38,8 @@ def parse_rating(value: str, *, best: float | None = None, worst: float | None =
     worst = 1 if worst is None else worst
     if not (lowest <= number <= best and worst < best):
         raise ValueError(f"the rating {value.strip()!r} is not between {worst:g} and {best:g}")
-    stars = number if best == 5 else 1 + 4 * (number - worst) / (best - worst)
-    return max(1.0, round(stars, 4))
+    stars = number if best == 5 else round(1 + 4 * (number - worst) / (best - worst), 4)
+    return max(1.0, stars)
 
 
 def read_rating(value: str) -> tuple[float, float | None] | None:

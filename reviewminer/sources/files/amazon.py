@@ -1,6 +1,7 @@
 """The two formats peculiar to Amazon's review sets: Kaggle's database and SNAP's blocks of "key: value"."""
 
 import re
+import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,7 +11,7 @@ import polars as pl
 
 from reviewminer.errors import SourceError
 from reviewminer.sources.files.streams import Stream
-from reviewminer.sources.files.table import CHUNK_ROWS, LINE, NotReviews, Table, chunk_of, strings
+from reviewminer.sources.files.table import CHUNK_ROWS, LINE, NotReviews, Table, strings
 
 SQLITE_MAGIC = b"SQLite format 3\0"
 SNAP_KEY = re.compile(r"(?:product|review)/\w+:")
@@ -28,7 +29,9 @@ _KAGGLE_COLUMNS = (
 
 def read_kaggle_database(path: Path) -> Table:
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(
+            sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        ) as database:
             present = {
                 name.lower() for (name,) in database.execute("SELECT name FROM pragma_table_info('Reviews')")
             }
@@ -37,22 +40,39 @@ def read_kaggle_database(path: Path) -> Table:
                     "It is a SQLite database without the Reviews table of Kaggle's Amazon Fine Food Reviews;"
                     " export its reviews as CSV and import that."
                 )
-            return Table("row").fill(_kaggle_chunks(database))
+            return Table("row", keyed=True).fill(_kaggle_chunks(database))
     except sqlite3.Error as error:
         raise SourceError(f"The database cannot be read ({error}); download or copy it again.") from error
 
 
 def _kaggle_chunks(database: sqlite3.Connection) -> Iterator[pl.DataFrame]:
-    cells = ", ".join(f"CAST({name} AS TEXT)" for name in _KAGGLE_COLUMNS)
-    cursor = database.execute(f"SELECT {cells} FROM Reviews")
-    first = 1
-    while rows := cursor.fetchmany(CHUNK_ROWS):
-        yield chunk_of(_KAGGLE_COLUMNS, range(first, first + len(rows)), rows)
-        first += len(rows)
+    """SQLite joins each column of a chunk into one value, which spares Python an object for every cell."""
+    joined = ", ".join(
+        f"CAST(group_concat(ifnull({name}, ''), :between) AS BLOB)" for name in _KAGGLE_COLUMNS
+    )
+    chunk = f"SELECT rowid AS position, * FROM Reviews WHERE rowid > :after ORDER BY rowid LIMIT {CHUNK_ROWS}"
+    query = f"SELECT count(*), max(position), {joined} FROM ({chunk})"
+    first, after, between = 1, -(2**63), "\x1f"
+    while True:
+        rows, last, *values = database.execute(query, {"after": after, "between": between}).fetchone()
+        if not rows:
+            return
+        columns = [_as_text(value or b"").str.split(between).explode() for value in values]
+        if any(len(column) != rows for column in columns):  # some review holds the separator
+            between = secrets.token_hex()
+            continue
+        lines = pl.int_range(first, first + rows, eager=True)
+        yield pl.DataFrame({LINE: lines, **dict(zip(_KAGGLE_COLUMNS, columns, strict=True))})
+        first, after = first + rows, last
+
+
+def _as_text(value: bytes) -> pl.Series:
+    text = pl.Series([value]).cast(pl.String, strict=False)
+    return pl.Series([value.decode(errors="replace")]) if text.has_nulls() else text
 
 
 def read_snap(stream: Stream) -> Table:
-    return Table().fill(_snap_chunks(stream))
+    return Table(keyed=True).fill(_snap_chunks(stream))
 
 
 def _snap_chunks(stream: Stream) -> Iterator[pl.DataFrame]:

@@ -1,4 +1,4 @@
-"""Columns of text made into the values of a review's lesser fields."""
+"""Columns of text made into the values of a review's fields."""
 
 import ast
 import json
@@ -30,7 +30,7 @@ def identifier(cells: pl.Expr) -> pl.Expr:
 def count(cells: pl.Expr) -> pl.Expr:
     """From "1,024", "3.0", "2/3" or "One person found this helpful"."""
     digits = cells.str.replace("^One ", "1 ").str.extract(r"^([0-9]{1,3}(?:[,.][0-9]{3})+\b|[0-9]+)")
-    return digits.str.replace_all("[,.]", "").cast(pl.Int32, strict=False)
+    return digits.str.replace_all("[,.]", "").cast(pl.Int64, strict=False)
 
 
 def flag(cells: pl.Expr) -> pl.Expr:
@@ -38,9 +38,13 @@ def flag(cells: pl.Expr) -> pl.Expr:
     return pl.when(word.is_in(evidence.TRUE)).then(True).when(word.is_in(evidence.FALSE)).then(False)
 
 
+def unix_lines(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all("\r\n?", "\n") if texts.str.contains("\r", literal=True).any() else texts
+
+
 def without_markup(texts: pl.Series) -> pl.Series:
     texts = texts.str.replace_all("<br />", "\n", literal=True)  # nearly all of it, and quick
-    marked = texts.str.contains("[<&][^ ]").arg_true()
+    marked = texts.str.contains(r"</?[a-zA-Z][^<>]*>|&#?[0-9a-zA-Z]+;").arg_true()
     return texts.scatter(marked, strings([strip_markup(text) for text in texts.gather(marked).to_list()]))
 
 

@@ -13,7 +13,7 @@ import polars as pl
 from reviewminer.sources import limits
 from reviewminer.sources.files.header import HEAD_ROWS, Header, find_header
 from reviewminer.sources.files.streams import Stream
-from reviewminer.sources.files.table import LINE, Table, chunk_of
+from reviewminer.sources.files.table import CODE_FENCE, LINE, Table, chunk_of
 
 _DELIMITERS = ",;\t|"
 _HEAD_CHARACTERS = 300_000
@@ -63,8 +63,7 @@ class _Dialect:
 
 def read_delimited(stream: Stream, asked_for: Collection[str]) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), _CELL_CHARACTERS))
-    table = Table()
-    table.delimited = True
+    table = Table(delimited=True)
     return table.fill(_Reader(table, stream.texts(), asked_for).chunks())
 
 
@@ -83,23 +82,22 @@ class _Reader:
         rest = ""
         for text in self._texts:
             text = rest + text
-            if (flawless := self._flawless_start(text)) is not None:
-                yield self._read_flawless(flawless)
-                text = text[len(flawless) :]
+            if self._is_flawless(records := _whole_records(text)):
+                yield self._read_flawless(records)
+                text = text[len(records) :]
             chunk, rest = self._read_carefully(text, final=False)
             if chunk.height:
                 yield chunk
         yield self._read_carefully(rest, final=True)[0]
 
-    def _flawless_start(self, text: str) -> str | None:
-        """The leading records, if any, that have every cell and quote in its place."""
+    def _is_flawless(self, text: str) -> bool:
+        """Whether every record has each cell and quote in its place."""
         if self._dialect.backslashes or not 1 < len(self._names) <= _WIDEST_FOR_POLARS:
-            return None
+            return False
         mark = rf"\x{ord(self._dialect.delimiter):02x}"
         cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
-        records = rf"\A(?:{cell}(?:{mark}{cell}){{{len(self._names) - 1}}}\r?\n)+"
-        start: str | None = pl.Series([text]).str.extract(records, 0).item()
-        return start
+        record = rf"{cell}(?:{mark}{cell}){{{len(self._names) - 1}}}\r?\n"
+        return bool(pl.Series([text]).str.contains(rf"\A(?:{record})+\z").item())
 
     def _read_flawless(self, text: str) -> pl.DataFrame:
         frame = pl.read_csv(
@@ -131,11 +129,20 @@ class _Reader:
                 self._table.reject(
                     self._line + start, f"it has {len(cells)} cells where {width} are expected"
                 )
-            elif cells:
+            elif cells and not cells[0].startswith(CODE_FENCE):
                 numbers.append(self._line + start)
                 rows.append(cells if len(cells) == width else [*cells, *[None] * width][:width])
         self._line += end
         return chunk_of(self._names, numbers, rows), "".join(lines[end:])
+
+
+def _whole_records(text: str) -> str:
+    """Without a last record whose quoted cell runs on past the text."""
+    end, quotes = len(text), text.count('"')
+    while quotes % 2:
+        start = text.rfind("\n", 0, text.rfind('"', 0, end)) + 1
+        end, quotes = start, quotes - text.count('"', start, end)
+    return text[:end]
 
 
 def _lines(text: str) -> list[str]:

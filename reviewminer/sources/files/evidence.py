@@ -43,7 +43,7 @@ def fits(field: str, values: pl.Series) -> bool:
         case "text" | "title" | "reply":
             return share(values.str.contains(_NOT_WORDS)) <= 0.5 and rating_share(values) <= 0.5
         case "rating":
-            return rating_share(values) >= 0.5 and not _are_averages(values)
+            return rating_share(values) >= 0.5
         case "date" | "edited":
             return date_share(values) >= 0.3
         case "url":
@@ -125,11 +125,13 @@ def rating_numbers(values: pl.Series) -> pl.Series:
     return each_distinct(values.set(values.str.len_chars() > 60, None), number, pl.Float64())
 
 
-def _are_averages(values: pl.Series) -> bool:
-    """One figure such as 4.3 beside every review is the business's."""
-    return (
-        len(values) > 1 and values.n_unique() == 1 and bool(re.fullmatch(r"\d[.,](?![05]0*$)\d+", values[0]))
-    )
+def is_average(figure: str) -> bool:
+    """People give whole and half stars."""
+    return bool(re.fullmatch(r"\d[.,](?![05]0*$)\d+", figure))
+
+
+def are_averages(values: pl.Series) -> bool:
+    return sum(map(is_average, values)) > len(values) / 2
 
 
 def _are_ids(values: pl.Series) -> bool:

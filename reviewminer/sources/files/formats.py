@@ -9,7 +9,7 @@ from pathlib import Path
 from reviewminer.sources import limits
 from reviewminer.sources.files.amazon import SNAP_KEY, SQLITE_MAGIC, read_kaggle_database, read_snap
 from reviewminer.sources.files.delimited import read_delimited
-from reviewminer.sources.files.json_files import read_json
+from reviewminer.sources.files.json_files import read_json, without_comments
 from reviewminer.sources.files.parquet import read_parquet
 from reviewminer.sources.files.streams import Stream
 from reviewminer.sources.files.table import UNDECODABLE, NotReviews, Table
@@ -46,7 +46,7 @@ def read_tables(path: Path, stream: Stream, asked_for: Collection[str]) -> list[
         raise NotReviews(f"It is empty; {_SUPPORTED}.")
     if len(_NOT_TEXT.findall(opening)) > 3 + len(opening) / 20 or opening.startswith("%PDF"):
         raise NotReviews(f"It is not in a format that holds reviews; {_SUPPORTED}.")
-    if _JSON.match(opening):
+    if _JSON.match(without_comments(opening).lstrip()):
         return [read_json(stream)]
     return [read_snap(stream) if SNAP_KEY.match(opening) else read_delimited(stream, asked_for)]
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -13,13 +14,28 @@ from reviewminer.errors import SourceError
 from reviewminer.sources import limits
 from reviewminer.sources.files import vocabulary
 from reviewminer.sources.files.streams import Stream
-from reviewminer.sources.files.table import CHUNK_ROWS, LINE, NotReviews, Table, check_width, strings
+from reviewminer.sources.files.table import (
+    CHUNK_ROWS,
+    CODE_FENCE,
+    LINE,
+    NotReviews,
+    Table,
+    check_width,
+    strings,
+)
 
 Record = dict[str, Any]
 
 # Numbers stay as they were written, so a long id loses no digits.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
-_RECORD_LINE = re.compile(r"^[ \t]*\{.*\}[ \t]*$", re.M)
+_RECORD_LINE = re.compile(r"^\{.*\}[ \t,]*$", re.M)
+_COMMENT_LINE = re.compile(rf"^[ \t]*(?:{CODE_FENCE}|//|#)[^\r\n]*", re.M)
+_PLAIN_KEY = re.compile(r"[\w ]{1,60}")
+# Surrogates are left to Python, which can mend half of a pair.
+_SCALAR = (
+    r'(?:"(?:[^"\\\n]|\\[^u\n]|\\u[^dD]|\\u[dD][89abAB]..\\u[dD][c-fC-F])*"'
+    r"|-?[0-9]{1,18}(?:\.[0-9]+)?|true|false|null)"
+)
 _SPACE = re.compile(r"[\s,]*")
 _TOO_DEEP = f"nested more than {limits.JSON_DEPTH} levels deep"
 _LIST_ITEMS_READ = 2
@@ -27,20 +43,32 @@ _NESTED_KEYS_READ = 200
 
 
 def read_json(stream: Stream) -> Table:
-    first, _, others = stream.decode(stream.head).replace("\r", "\n").strip().partition("\n")
-    opens_document = first.startswith("[") or first.rstrip().endswith(("{", "[", ",", ":"))
+    head = without_comments(stream.decode(stream.head).replace("\r", "\n"))
+    first, _, others = head.strip().partition("\n")
+    opens_document = first.startswith("[") or first.rstrip().endswith(("{", "[", ":"))
     if not opens_document and _RECORD_LINE.search(others):
-        table = Table()
+        table = Table(keyed=True)
         return table.fill(_line_chunks(table, stream))
-    table = Table("record")
-    return table.fill(_document_chunks(table, stream.decode(stream.whole(limits.WHOLE_FILE_BYTES))))
+    text = without_comments(stream.decode(stream.whole(limits.WHOLE_FILE_BYTES)))
+    table = Table("record", keyed=True)
+    return table.fill(_document_chunks(table, text))
+
+
+def without_comments(text: str) -> str:
+    """Whole lines only, which no JSON string can span; the lines keep their numbers."""
+    return _COMMENT_LINE.sub("", text)
 
 
 def _line_chunks(table: Table, stream: Stream) -> Iterator[pl.DataFrame]:
     number = 0
+    keys: list[str] = []
     for text in stream.texts():
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if (flat := _read_flat(text, keys)) is not None:
+            yield flat.with_columns(pl.int_range(number + 1, number + 1 + flat.height).alias(LINE))
+            number += flat.height
+            continue
         numbers, records = [], []
         for line in text.removesuffix("\n").split("\n"):
             number += 1
@@ -49,14 +77,27 @@ def _line_chunks(table: Table, stream: Stream) -> Iterator[pl.DataFrame]:
                     records.append(_DECODER.decode(line))
                     numbers.append(number)
             except json.JSONDecodeError as error:
-                table.reject(number, f"it is not valid JSON ({error.msg.removesuffix(' at')})")
+                if without_comments(line):
+                    table.reject(number, f"it is not valid JSON ({error.msg.removesuffix(' at')})")
             except RecursionError:
                 table.reject(number, f"it is {_TOO_DEEP}")
         if records and _holds_reviews(records[0]):  # a page of reviews on each line
             pages = [_review_list(record) for record in records]
             numbers = [number for number, page in zip(numbers, pages, strict=True) for _ in page]
             records = list(chain.from_iterable(pages))
-        yield _chunk(table, numbers, records)
+        yield (chunk := _chunk(table, numbers, records))
+        keys = [key for key in dict.fromkeys(keys + chunk.columns) if _PLAIN_KEY.fullmatch(key)]
+
+
+def _read_flat(text: str, keys: list[str]) -> pl.DataFrame | None:
+    """Polars is several times as fast, where every line is a flat object of keys that we have met."""
+    if not 0 < len(keys) <= _NESTED_KEYS_READ:
+        return None
+    pair = rf'"(?:{"|".join(keys)})": ?{_SCALAR}'
+    if pl.Series([text]).str.contains(rf"\A(?:\{{{pair}(?:, ?{pair})*\}}\n)+\z").item():
+        with suppress(pl.exceptions.PolarsError):
+            return pl.read_ndjson(text.encode(), schema=dict.fromkeys(keys, pl.String))
+    return None
 
 
 def _holds_reviews(record: object) -> bool:
@@ -162,7 +203,10 @@ def _chunk(table: Table, numbers: Sequence[int], records: Sequence[Any]) -> pl.D
         for number, record in zip(numbers, records, strict=True):
             if not isinstance(record, dict):
                 table.reject(number, "it is not a JSON object")
-        records = [record if isinstance(record, dict) else {} for record in records]
+        numbers = [
+            number for number, record in zip(numbers, records, strict=True) if isinstance(record, dict)
+        ]
+        records = [record for record in records if isinstance(record, dict)]
     columns = _columns(records)
     names = strings(list(columns)).str.replace_all("\0", "")
     return pl.DataFrame(

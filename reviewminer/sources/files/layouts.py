@@ -92,3 +92,7 @@ def layout_of(columns: Iterable[str]) -> Layout:
 def platform_of(name_or_link: str) -> str | None:
     link = _LINK.match(name_or_link.strip().lower())
     return link.lastgroup if link else _CALLED.get(compact(name_or_link))
+
+
+def source_name(typed: str, known_only: bool = False) -> str | None:
+    return platform_of(typed) or (None if known_only else typed.strip().lower() or None)

@@ -45,7 +45,7 @@ def choose_columns(
         chosen = {name: name for name in table.columns if name in COLUMNS and name not in choices} | chosen
     else:
         _Chooser(table, layout, chosen, notes).choose([field for field in FIELDS if field not in choices])
-    if not chosen.keys() & {"text", "rating"} and "title" not in choices:
+    if not chosen.keys() & {"text", "rating"} and not choices.get("title"):
         raise NotReviews(
             f"No column holds review text or ratings ({_listed(table)});"
             " if one does, name it with --column text=HEADER or --column rating=HEADER."
@@ -75,6 +75,9 @@ class _Chooser:
             and self._score("text") < vocabulary.STRONG - 0.5
         ):
             self._chosen.pop("text", None)  # could describe anything
+        stars_alone = "rating" in fields and self._chosen.keys() & {"rating", "text", "title"} == {"rating"}
+        if stars_alone and evidence.are_averages(self._table.sample(self._chosen["rating"])):
+            del self._chosen["rating"]  # a list of products or businesses
 
     def _score(self, field: str) -> float:
         return self._scores[self._chosen[field]].get(field, 0) if field in self._chosen else 0
@@ -122,6 +125,11 @@ class _Chooser:
         }
         if field == "url":  # a business's page is often the only link, and has been taken for the site
             named = {column: score for column, score in named.items() if not self._hardly_varies(column)}
+        if field == "rating":  # "reviews" may be stars, but is more often a count
+            sample = self._table.sample
+            named = {
+                c: score for c, score in named.items() if score >= 2 or evidence.plainly_is(field, sample(c))
+            }
         least = 2 if field in ("site", "source_id", "title") else 0
         ranks = {
             column: rank
@@ -138,21 +146,14 @@ class _Chooser:
             and (field != "source_id" or self._identifies(column))
         ):
             is_category = field in ("text", "title") and self._hardly_varies(column)
-            return 3 - is_category, score
+            return 3 - (is_category or (field == "rating" and evidence.are_averages(values))), score
         if score < vocabulary.STRONG - (field == "date"):
             return None
         if values.is_empty():
             return (0, score) if field in ("rating", "text", "title", "reply") else None
         # A column plainly so named is kept even so, and its bad values are reported row by row.
-        plainly_named = vocabulary.meanings(column) - {"review"} <= {
-            field,
-            "text" if field == "date" else field,
-        }
-        return (
-            (1, score)
-            if plainly_named and field in ("rating", "text", "date") and len(self._scores[column]) == 1
-            else None
-        )
+        plainly_named = vocabulary.meanings(column) - {"review"} in ({field}, {field, "text"})
+        return (1, score) if plainly_named and field in ("rating", "text", "date") else None
 
     def _identifies(self, column: str) -> bool:
         """An id shared by different reviews is a product's or a person's."""
@@ -161,7 +162,7 @@ class _Chooser:
         rows = rows.filter(rows.get_column(column) != "").select(pl.nth(range(1, rows.width)))
         versions, ids = rows.n_unique(), rows.get_column(column).n_unique()
         named_for_reviews = "review" in vocabulary.meanings(column)
-        return ids == versions or (named_for_reviews and ids >= 0.5 * versions) or ids >= 0.98 * versions
+        return ids == versions or (named_for_reviews and ids > versions / 2) or ids >= 0.98 * versions
 
     def _choose_by_values(self, fields: list[str]) -> None:
         """For a table with no header, or one in a language that the vocabulary lacks."""

@@ -12,13 +12,13 @@ from typing import IO, Protocol
 
 import polars as pl
 
-from reviewminer.errors import SourceError, UsageError
-from reviewminer.reviews.sites import site_name
+from reviewminer.errors import SourceError
 from reviewminer.sources import limits
 from reviewminer.sources.files import formats
-from reviewminer.sources.files.conversion import Conversion, Settings
+from reviewminer.sources.files.conversion import Conversion, site_or_none
 from reviewminer.sources.files.mapping import ColumnNotFound
 from reviewminer.sources.files.streams import Stream
+from reviewminer.sources.files.survey import Settings
 from reviewminer.sources.files.table import NotReviews, Rejection
 
 _SUFFIXES = re.compile(
@@ -33,7 +33,9 @@ class Reading(Protocol):
 
     sheet: str | None
     columns: dict[str, str]
+    unused: list[str]
     notes: list[str]
+    named_after_file: bool
     cut_short: str | None
 
     def batches(self) -> Iterator[pl.DataFrame]: ...
@@ -96,6 +98,7 @@ class _SavedPage:
         self.sheet: str | None = None
         self.cut_short: str | None = None
         self.columns: dict[str, str] = {}
+        self.unused: list[str] = []
         self.notes: list[str] = []
         content = stream.whole(limits.WHOLE_FILE_BYTES // 10)
         try:
@@ -103,8 +106,7 @@ class _SavedPage:
         except NotRecognised as error:
             raise (error if isinstance(error, NothingListed) else NotReviews(str(error))) from None
         self._rejected = [Rejection(None, reason) for reason in page.rejected]
-        if not settings.site and page.reviews["site"].has_nulls():
-            self.notes.append(f"The site {file_site} is named after the file; --site gives another name.")
+        self.named_after_file = not settings.site and page.reviews["site"].has_nulls()
         self._reviews = page.reviews.with_columns(
             site=pl.coalesce(pl.lit(settings.site, pl.String), "site", pl.lit(file_site)),
             source=pl.coalesce(pl.lit(settings.source, pl.String), "source"),
@@ -147,10 +149,7 @@ def _open(path: Path, cleanup: ExitStack) -> IO[bytes]:
 
 def _site_from_name(path: Path) -> str:
     """A second download, "reviews (1).csv", is the same site as the first."""
-    try:
-        return site_name(_SUFFIXES.sub("", path.name))
-    except UsageError:
-        return "reviews"
+    return site_or_none(_SUFFIXES.sub("", path.name)) or "reviews"
 
 
 def _natural_order(path: Path) -> list[str]:

@@ -11,7 +11,7 @@ from reviewminer.errors import SourceError, UsageError
 from reviewminer.sources import limits
 from reviewminer.sources.files.table import UNDECODABLE, CutShort
 
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20
 _PIECE_BYTES = 1 << 18
 _ENCODING_SAMPLE_LINES = 2_000
 

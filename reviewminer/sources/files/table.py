@@ -3,6 +3,7 @@
 import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO
 
@@ -17,8 +18,11 @@ LINE = "\0line"
 """The column of line numbers, under a name that no header can have."""
 UNDECODABLE = "\ufdd0"
 """A Unicode noncharacter, standing for bytes that the file's encoding does not allow."""
+CODE_FENCE = "```"
+"""Comes along with data copied out of a chat or a wiki."""
 CHUNK_ROWS = 20_000
-_MEMORY_BYTES = 64_000_000
+_CHUNK_BYTES = 12_000_000
+_MEMORY_BYTES = 32_000_000
 _SAMPLE_SIZE = 1_000
 _REJECTIONS_KEPT = 1_000
 
@@ -44,12 +48,15 @@ class Rejection:
 class Table:
     """Chunks of string columns. Past a size they wait in a temporary file, which leaves no trace."""
 
-    def __init__(self, unit: str = "line", sheet: str | None = None) -> None:
+    def __init__(
+        self, unit: str = "line", *, sheet: str | None = None, delimited: bool = False, keyed: bool = False
+    ) -> None:
         self._unit = unit
         self.sheet = sheet
         self.columns: list[str] = []
         self.has_header = True
-        self.delimited = False
+        self.delimited = delimited  # a null cell is one that its row stops short of
+        self.keyed = keyed  # each record names its own fields, so there are no headers or empty rows
         self.height = 0
         self.cut_short: str | None = None
         self.rejected = 0
@@ -59,12 +66,19 @@ class Table:
         self._bytes = 0
         self._spill: IO[bytes] | None = None
 
-    def fill(self, chunks: Iterable[pl.DataFrame]) -> "Table":
+    def fill(self, chunks: Iterator[pl.DataFrame]) -> "Table":
+        waiting: list[pl.DataFrame] = []
         try:
-            for chunk in chunks:
-                self._add(chunk)
+            for chunk in read_ahead(chunks):
+                waiting.append(chunk)
+                size = sum(part.estimated_size() for part in waiting)
+                if sum(map(len, waiting)) >= CHUNK_ROWS or size > _CHUNK_BYTES:
+                    self._add(waiting)
+                    waiting = []
         except CutShort as error:
             self.cut_short = str(error)
+        if waiting:
+            self._add(waiting)
         return self
 
     def reject(self, line: int, reason: str) -> None:
@@ -101,11 +115,20 @@ class Table:
             self._samples[column] = found
         return self._samples[column]
 
+    def last_row(self) -> tuple[int | None, dict[str, str]]:
+        """Its line, and its cells that are not empty."""
+        for chunk in reversed(self._chunks):
+            if len(lines := self._load(chunk[LINE])):
+                cells = {name: self._load(kept)[-1] or "" for name, kept in chunk.items() if name != LINE}
+                return lines[-1], {name: cell.strip() for name, cell in cells.items() if cell.strip()}
+        return None, {}
+
     def close(self) -> None:
         if self._spill:
             self._spill.close()
 
-    def _add(self, chunk: pl.DataFrame) -> None:
+    def _add(self, parts: list[pl.DataFrame]) -> None:
+        chunk = pl.concat(parts, how="diagonal")
         self.columns = [name for name in dict.fromkeys([*self.columns, *chunk.columns]) if name != LINE]
         check_width(len(self.columns))
         self.height += chunk.height
@@ -116,10 +139,10 @@ class Table:
     def _keep(self, column: pl.Series) -> pl.Series | tuple[int, int]:
         if self._bytes <= _MEMORY_BYTES:
             return column
-        self._spill = self._spill or tempfile.TemporaryFile()  # noqa: SIM115
-        packed = column.to_frame("cells").write_ipc(None).getbuffer()
+        self._spill = self._spill or tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         start = self._spill.seek(0, io.SEEK_END)
-        return start, self._spill.write(packed)
+        column.to_frame("cells").write_ipc(self._spill)
+        return start, self._spill.tell() - start
 
     def _load(self, kept: pl.Series | tuple[int, int]) -> pl.Series:
         if isinstance(kept, pl.Series):
@@ -127,6 +150,15 @@ class Table:
         assert self._spill
         self._spill.seek(kept[0])
         return pl.read_ipc(self._spill.read(kept[1])).to_series()
+
+
+def read_ahead(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Make the next frame on another core while the caller works on this one."""
+    with ThreadPoolExecutor(1) as worker:
+        coming = worker.submit(next, frames, None)
+        while (frame := coming.result()) is not None:
+            coming = worker.submit(next, frames, None)
+            yield frame
 
 
 def check_width(columns: int) -> None:

@@ -15,35 +15,34 @@ STRONG = 3.0
 # Indonesian, Russian, Chinese, Japanese and Korean.
 _SPELLINGS = {
     # Whose column it is.
-    "review": "review reviews rezension beoordeling recensie anmeldelse omdome omtale resena avis recensione"
-    " recensao avaliacao opinion opiniao opinia recenzja ulasan отзыв отзыва レヒュー 口コミ 리뷰",
+    "review": "review reviews rezension beoordeling recensie anmeldelse omdome omtale resena avis"
+    " recensione recensao avaliacao opinion opiniao opinia recenzja ulasan отзыв отзыва レビュー 口コミ"
+    " 리뷰",
     "bewertung": "bewertung bewertungs valoracion evaluation evaluacion 评价 評價",
     "author": "author reviewer user username consumer customer profile guest client buyer nickname member"
-    " autor auteur autore verfasser kunde klant cliente usuario utilisateur utente benutzer nutzer by"
-    " автор пользователь 作者 用户 昵称 投稿者 작성자",
+    " autor auteur autore verfasser kunde klant cliente usuario utilisateur utente benutzer nutzer by автор"
+    " пользователь 作者 用户 昵称 投稿者 작성자",
     "reply": "reply replies response answer antwort antwoord reactie respuesta reponse risposta resposta"
     " svar odpowiedz balasan ответ 回复 返信 답변",
     "product": "product item listing produkt producto produit prodotto produto artikel товар 商品 产品",
-    "business": "business company place hotel restaurant store shop app package unit venue firma unternehmen"
-    " empresa entreprise azienda bedrijf negocio",
+    "business": "business company place hotel restaurant store shop app package unit venue firma"
+    " unternehmen empresa entreprise azienda bedrijf negocio",
     # What it holds.
-    "text": "text body content comment comments feedback testimonial texte texto testo tekst inhalt kommentar"
-    " comentario comentarios commentaire commento contenu contenido conteudo komentarz tresc opmerking yorum"
-    " komentar текст комментарии 内容 內容 评论 評論 正文 本文 コメント 내용",
+    "text": "text body content comment comments feedback testimonial texte texto testo tekst inhalt"
+    " kommentar comentario comentarios commentaire commento contenu contenido conteudo komentarz tresc"
+    " opmerking yorum komentar текст комментарий 内容 內容 评论 評論 正文 本文 コメント 내용",
     "prose": "description message caption snippet remarks notes details beschreibung descripcion",
-    "title": "title headline heading header titel titulo titre titolo tytul tittel rubrik uberschrift baslik"
-    " judul заголовок 标题 標題 タイトル 제목",
+    "title": "title headline heading header titel titulo titre titolo tytul tittel rubrik uberschrift"
+    " baslik judul заголовок 标题 標題 タイトル 제목",
     "summary": "summary subject betreff asunto",
     "rating": "rating ratings stars star rate sterne sterren estrellas estrelas etoiles stelle stjerner"
     " puntuacion calificacion classificacao pontuacao valutazione voto punteggio ocena betyg cijfer"
-    " waardering"
-    " puan bintang оценка реитинг 评级 评分 評分 星级 評価 평점 별점",
+    " waardering puan bintang оценка рейтинг 评级 评分 評分 星级 評価 평점 별점",
     "score": "score overall note nota grade",
-    "date": "date dates datum fecha data dato tarih tanggal дата 日期 日付 投稿日 날짜 작성일 time timestamp datetime"
-    " at when 时间 時間",
+    "date": "date dates datum fecha data dato tarih tanggal дата 日期 日付 投稿日 날짜 작성일 time"
+    " timestamp datetime at when 时间 時間",
     "published": "published publish created create creation posted submitted submit submission written"
-    " reviewed"
-    " publication publicacion erstellt 发表 发布",
+    " reviewed publication publicacion erstellt 发表 发布",
     "edited": "edited updated update modified",
     "id": "id uuid guid",
     "name": "name nom nombre nome naam navn namn nama имя 名前 名称",
@@ -59,17 +58,14 @@ _SPELLINGS = {
     "parent": "parent",
     "total": "total",
     # Words that change nothing.
-    "": "the of de del la du des di do da der van d l on and from is up utc iso unix epoch since millis"
-    " ms value"
-    " main full original display purchase last page five out your properties"
-    " attributes im seconds",
+    "": "the of de del la du des di do da der van d l on and from is up utc iso unix epoch since millis ms"
+    " value main full original display purchase last page five out your properties attributes im seconds",
     # Words that mark a column as something else.
-    "other": "average avg mean aggregate scraped crawled fetched imported exported experience"
-    " experienced visit"
-    " visited stay travel order version image img images photo photos picture avatar email phone number num"
-    " denominator translated translation language lang country location address type status length sentiment"
-    " predicted quantity qty price age index rank priority level year month day week unnamed funny cool no nr"
-    " category label device seen first",
+    "other": "average avg mean aggregate scraped crawled fetched imported exported experience experienced"
+    " visit visited stay travel order version image img images photo photos picture avatar email phone"
+    " number num denominator translated translation language lang country location address type status"
+    " length sentiment predicted quantity qty price age index rank priority level year month day week"
+    " unnamed funny cool no nr category label device seen first",
 }
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
 
@@ -107,6 +103,7 @@ _REVIEW_BONUS = 0.5
 _UNKNOWN_WORD_COST = 1.0
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+|\d+")
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]|\b[01] ?(?:-|to) ?\d+|(?:/|out of) ?(?:5|10)\b|\.label$", re.I)
+_LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 _LONGEST_NAME = 120
 
 
@@ -119,7 +116,7 @@ def compact(name: str) -> str:
 def meanings(name: str) -> frozenset[str]:
     """Each word's meaning, or "?word" for one we do not know."""
     letters = unicodedata.normalize("NFKD", _REMARK.sub(" ", name[:_LONGEST_NAME]))
-    plain = unicodedata.normalize("NFC", "".join(c for c in letters if not unicodedata.combining(c)))
+    plain = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", letters))
     found: set[str] = set()
     for word in _WORD.findall(plain):
         found.update(_split(word.lower()) or ["?" + word.lower()])

@@ -19,7 +19,9 @@ def read_workbook(content: bytes, asked_for: Collection[str]) -> Iterator[Table]
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             for sheet in workbook.sheets_metadata:
                 if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
-                    cells = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                    cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                        skip_empty_area=False
+                    )
                     yield _table(sheet.name, [list(map(_as_text, row)) for row in cells], asked_for)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise SourceError(
