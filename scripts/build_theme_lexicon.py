@@ -1,6 +1,6 @@
 """Rebuild reviewminer/insights/themes/lexicon.npz from the reference data's two training files.
 
-    REVIEWMINER_DATA=path/to/data python tools/build_theme_lexicon.py
+    REVIEWMINER_DATA=path/to/data python scripts/build_theme_lexicon.py
 
 Needs the `transformer` extra, and downloads sentence-transformers/all-MiniLM-L6-v2. Rerun it after any
 change to the tokenizer's keys, to `terms.stems_of` or to `grammar.context_counts`.
