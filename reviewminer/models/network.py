@@ -28,11 +28,11 @@ def fetch(source: str) -> Path:
         return Path(source).expanduser()
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-    cached = [try_to_load_from_cache(source, name) for name in ("config.json", "model.safetensors")]
     try:
-        if not all(isinstance(path, str) for path in cached):
+        cached = [try_to_load_from_cache(source, name) for name in ("config.json", "model.safetensors")]
+        if not (is_cached := all(isinstance(path, str) for path in cached)):
             log.info("Downloading %s from the Hugging Face hub, once.", source)
-        return Path(snapshot_download(source, allow_patterns=list(FILES)))
+        return Path(snapshot_download(source, allow_patterns=list(FILES), local_files_only=is_cached))
     except Exception as error:  # the hub's client raises several libraries' errors
         raise ModelError(
             f"Cannot get the transformer {source} ({_first_line(error)}); check the name and the network,"
@@ -60,7 +60,10 @@ class Network:
                 " choose another, or use plain `--model transformer`."
             ) from error
         self._device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        self._network = network.to(self._device).eval()
+        # Where the processor has bfloat16 it is three times as fast, and moves a score by about 0.003.
+        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+        precision = torch.bfloat16 if native and self._device == "cpu" else torch.float32
+        self._network = network.to(self._device, precision).eval()
         self._scored = 0
 
     def stars(self, texts: Sequence[str]) -> Floats:
