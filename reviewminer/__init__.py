@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from reviewminer.api.training import train as train
     from reviewminer.api.trends import trend as trend
     from reviewminer.api.workspace import Workspace as Workspace
+    from reviewminer.report.page import write_report as write_report
 
 __version__ = VERSION
 
@@ -52,6 +53,7 @@ _API_MODULES = {
     "search": "searching",
     "findings": "findings",
     "demo": "demo",
+    "write_report": ".report.page",
 }
 __all__ = ["ReviewminerError", "UsageError"]
 __all__ += _API_MODULES
@@ -61,7 +63,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _API_MODULES:
             raise AttributeError(f"module 'reviewminer' has no attribute {name!r}")
-        return getattr(import_module(f"reviewminer.api.{_API_MODULES[name]}"), name)
+        return getattr(import_module(f".{_API_MODULES[name]}", "reviewminer.api"), name)
 
     def __dir__() -> list[str]:
         return __all__

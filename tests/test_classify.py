@@ -90,7 +90,7 @@ def test_shares_never_round_to_none_or_all():
 def test_every_trained_model_has_a_line_and_says_what_it_trained_on(cli):
     keep(mixed(30, 30))
     rm.train()
-    keep(mixed(10, 9), written(1, 1, text=SPANISH))
+    keep(mixed(9, 9), written(2, 1, text=SPANISH))
     result = rm.classify()
     (site,) = result.sites
     assert result.model == "linear"
@@ -106,7 +106,7 @@ def test_every_trained_model_has_a_line_and_says_what_it_trained_on(cli):
         "averager lifetime",
         "bayes lifetime",
         "trained on 75%",
-        "Unscored: 1 review",
+        "Unscored: 2 reviews",
         "--model transformer",
     ):
         assert words in shown

@@ -4,7 +4,7 @@ import pytest
 from shops import flowing, keep, mixed, written
 
 import reviewminer as rm
-from reviewminer.report.comparison_wording import caveats, unmatched, verdicts
+from reviewminer.report.comparison_wording import caveats, headline, unmatched, verdicts
 
 A, B, C = "a.example", "b.example", "c.example"
 
@@ -39,6 +39,16 @@ def test_themes_are_counted_by_site_and_judged(tmp_path, cli):
     shown = flowing(cli("compare", A, B, "--themes", tmp_path / "own.toml").stdout)
     assert "Mould ▼ 38% (38) ▲ 2% (2)" in shown
     assert f"{B} is clearly better than {A}: fewer complaints about “Mould”." in shown
+
+
+def test_no_site_is_worse_for_want_of_praise_for_what_it_does_not_sell(tmp_path):
+    own = tmp_path / "own.toml"
+    own.write_text('[[theme]]\nname = "Fit"\nphrases = ["fit"]\n[[theme]]\nname = "Gift"\nphrases = ["gift"]')
+    keep(written(100, 5, site=A, also="A perfect fit. A wonderful gift."))
+    keep(written(95, 5, site=B), written(5, 5, site=B, also="A wonderful gift."))
+    (panel,) = rm.compare([A, B], themes_file=own).panels
+    assert [(row.label, row.absent) for row in panel.themes] == [("Fit", (B,)), ("Gift", ())]
+    assert [(each.better, each.label) for each in panel.verdicts] == [(A, "Gift")]
 
 
 def test_each_source_is_compared_by_itself():
@@ -83,6 +93,7 @@ def test_two_equally_poor_sites_are_not_called_worse_than_each_other():
     (panel,) = rm.compare([A, B, C]).panels
     assert on_stars(panel) == {(A, B), (A, C)}
     assert "lower stars" not in " ".join(verdicts(panel))
+    assert headline(panel).endswith(f": {A} has clearly the highest stars.")
 
 
 def test_a_site_that_spans_two_others_meets_each():

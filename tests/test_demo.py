@@ -19,7 +19,7 @@ def test_the_demo_ignores_the_users_store_and_proxies_and_leaves_only_its_report
     assert not workspace.home.exists()
     assert [path.name for path in (*work.iterdir(), *scratch.iterdir())] == ["reviewminer-demo.html"]
     page = (work / "reviewminer-demo.html").read_text(encoding="utf-8")
-    for words in (*SHOPS, "invented", "A new complaint in December 2026", "damaged"):
+    for words in (*SHOPS, "invented", "A new complaint in December 2026", "damaged", "a real change"):
         assert words in shown
         assert words in page
     assert "bayes lifetime" in shown

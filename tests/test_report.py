@@ -8,7 +8,7 @@ from shops import flowing, keep, mixed, written
 
 import reviewminer as rm
 from reviewminer.demo_site.server import serve
-from reviewminer.report.page import write_report
+from reviewminer.report.page import write_page
 
 LONG_NAME = "a-shop-with-an-unreasonably-long-name-that-has-no-end" + "x" * 40 + ".example"
 # Measures the report in frames of two widths, and leaves the result as its own text.
@@ -30,7 +30,8 @@ onload = () => document.body.textContent = JSON.stringify([0, 1].map(at => {
 
 
 def page_text(findings, tmp_path):
-    page = BeautifulSoup(write_report(findings, tmp_path / "report.html").read_bytes(), "lxml")
+    write_page(findings, tmp_path / "report.html")
+    page = BeautifulSoup((tmp_path / "report.html").read_bytes(), "lxml")
     return flowing(page.body.get_text(" "))
 
 
@@ -56,7 +57,7 @@ def test_in_a_browser_hostile_text_stays_text_and_nothing_is_fetched_or_overflow
                 for at, link in enumerate(links)
             )
         )
-        write_report(rm.findings(), tmp_path / "report.html")
+        rm.write_report(tmp_path / "report.html")
         command = [
             browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
             "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -112,3 +113,12 @@ def test_the_command_writes_the_page_but_never_over_the_store(cli, workspace, tm
     result = cli("report", "--output", tmp_path / "out.html", "--json").json()
     assert result["sites"][0]["reviews"] == 10
     assert "4.20 stars out of 5" in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+def test_one_call_writes_the_page_for_the_sites_and_days_asked(tmp_path):
+    keep(mixed(8, 2), mixed(1, 9, month="2024-01"), mixed(3, 3, site="other.example"))
+    findings = rm.write_report(tmp_path / "out.html", "https://www.shop.example/", since="2025-01-01")
+    assert [(each.site, each.reviews) for each in findings.sites] == [("shop.example", 10)]
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert "4.20 stars out of 5" in page
+    assert "other.example" not in page

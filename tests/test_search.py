@@ -84,6 +84,18 @@ def test_a_theme_finds_the_reviews_that_themes_counted():
         rm.search(theme="no such thing")
 
 
+def test_a_theme_may_be_named_in_part(tmp_path):
+    names = {"Delivery": "fast delivery", "Late delivery": "late", "Refunds": "refund"}
+    own = tmp_path / "own.toml"
+    own.write_text(
+        "".join(f'[[theme]]\nname = "{name}"\nphrases = ["{words}"]\n' for name, words in names.items())
+    )
+    keep(mixed(9, 9))
+    matched = [rm.search(theme=name, themes_file=own).themes for name in ("delivery", "deliv", "refund")]
+    assert matched == [("Delivery",), ("Delivery", "Late delivery"), ("Refunds",)]
+    assert rm.search(theme="refund", themes_file=own).reviews == rm.search("refund").reviews > 0
+
+
 @pytest.mark.parametrize(
     "options",
     [{"stars": "6"}, {"stars": 0}, {"sentiment": "cross"}, {"first_seen_since": "May"}, {"limit": -1}],

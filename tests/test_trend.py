@@ -12,6 +12,7 @@ from reviewminer.api import trends
 from reviewminer.api.survey import read_scores
 from reviewminer.api.themes import choose_themes
 from reviewminer.insights.rising import _log_upper_tail
+from reviewminer.report.trend_wording import verdict
 
 BUSY_SITES = {
     "myka.com": "train",
@@ -56,11 +57,33 @@ def test_a_real_fall_names_the_complaint_behind_it():
     result = rm.trend()
     change = result.sites[0].change
     assert (change.verdict, change.difference) == ("real", pytest.approx(-0.8))
-    assert change.drivers[0].stars_effect == pytest.approx(-0.8, abs=0.05)
+    assert change.drivers[0].stars_effect == pytest.approx(0.2 * (1 - 4.6))
     assert change.drivers[0].share == pytest.approx(0.2)
     (rising,) = result.rising
     assert (rising.new, rising.reviews, rising.reviews_before) == (True, 40, 0)
     assert "mould" in " ".join(rising.phrases)
+
+
+def test_one_fault_is_one_driver_of_no_more_than_the_change_even_on_an_angry_site(tmp_path):
+    own = tmp_path / "own.toml"
+    own.write_text(
+        '[[theme]]\nname = "A"\nphrases = ["mould"]\n[[theme]]\nname = "B"\nphrases = ["cushions"]'
+    )
+    mould = written(500, 1, month="2025-04", text="The cushions were covered in disgusting mould.")
+    keep(mixed(100, 400), mixed(100, 400, month="2025-04"), mould)
+    change = rm.trend(themes_file=own).sites[0].change
+    assert [each.stars_effect for each in change.drivers] == [pytest.approx(-0.4)] == [change.difference]
+
+
+def test_thin_months_are_judged_three_together():
+    good, bad = ("2024-10", "2024-11", "2024-12", "2025-01"), ("2025-02", "2025-03", "2025-04")
+    keep(*(mixed(22, 3, month=month) for month in good), *(mixed(9, 9, month=month) for month in bad[:2]))
+    keep(mixed(2, 2, month=bad[2]))
+    (site,) = rm.trend().sites
+    assert (site.change.verdict, site.change.latest, site.change.before) == ("real", bad, good)
+    assert "fell by 1.52 stars in February to April 2025, against October 2024 to January 2025" in verdict(
+        site
+    )
 
 
 def test_more_reviews_of_the_same_kind_are_no_change():

@@ -53,7 +53,7 @@ def findings(
     model: str | None = None,
     workspace: Workspace | None = None,
 ) -> Findings:
-    """`reviewminer.report.page.write_report` makes a page of the result."""
+    """What `write_report` puts on its page. With no sites named, the six largest are looked at closely."""
     check_unit(by)
     workspace = workspace or Workspace()
     given = read_themes(themes_file) if themes_file else None

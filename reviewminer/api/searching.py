@@ -16,6 +16,7 @@ from reviewminer.api.themes import DEFAULT_TOP, choose_themes, theme_mentions
 from reviewminer.api.workspace import Workspace
 from reviewminer.errors import UsageError
 from reviewminer.insights.query import excerpts, matching, patterns, plain_text
+from reviewminer.insights.themes import Theme
 from reviewminer.messages import progress
 from reviewminer.models.model import Model
 from reviewminer.models.sentiment import SENTIMENTS
@@ -64,6 +65,7 @@ class Search:
     replies_unknown: int  # passed over by `no_reply`, since their source carries no replies
     not_judged: int  # passed over by `disagrees`: no model that had not trained on them could read them
     judges: dict[str, int]  # with `disagrees`, how many reviews each model judged
+    themes: tuple[str, ...]  # the labels that `theme` matched
     results: tuple[Hit, ...]
 
 
@@ -104,8 +106,9 @@ def search(
     with workspace.open_store() as store:
         selection = store.select(sites, since=since, until=until)
         scorer = load_model(model, workspace)
-        if theme is not None:
-            filters.append(pl.col("id").is_in(_about(store, selection, theme, themes_file, scorer).implode()))
+        themes = [] if theme is None else _themes_named(store, selection, theme, themes_file, scorer)
+        if themes:
+            filters.append(_theme_filter(store, selection, themes, scorer))
         passed_over = Counter[str]()
         frames = _matches(store, selection, wanted, filters, no_reply, passed_over)
         scored = scoring.score_frames(frames, [scorer], store)
@@ -117,17 +120,16 @@ def search(
         judges = {}
         if disagrees:
             judged = fair_scores(store, hits, scorer, workspace).drop_nulls("predicted")
-            passed_over["judgement"], judges = (
-                len(hits) - len(judged),
-                dict(sorted(judged["judge"].value_counts().rows())),
-            )
+            passed_over["judgement"] = len(hits) - len(judged)
+            judges = dict(sorted(judged["judge"].value_counts().rows()))
             hits = _at_odds(judged)
         hits = hits.with_columns(sentiment=scoring.sentiment(pl.col("predicted")))
         hits = hits.filter(pl.col("sentiment").is_in(moods))
         results = _results(store, hits if limit is None else hits.head(min(limit, len(hits))), wanted)
     return Search(
         scorer.name, len(hits), hits["predicted"].null_count(), int(hits["seen"].sum()),
-        passed_over["reply"], passed_over["judgement"], judges, results,
+        passed_over["reply"], passed_over["judgement"], judges,
+        tuple(dict.fromkeys(each.label for each in themes)), results,
     )  # fmt: skip
 
 
@@ -169,24 +171,31 @@ def _results(store: Store, hits: pl.DataFrame, wanted: Sequence[str]) -> tuple[H
     return tuple(Hit(**row) for row in reviews.drop("id").iter_rows(named=True))
 
 
-def _about(
+def _themes_named(
     store: Store, selection: Selection, name: str, themes_file: str | Path | None, model: Model
-) -> pl.Series:
-    """The ids of the reviews that `themes` would count under this name."""
+) -> list[Theme]:
+    """The theme with this label, or else all whose labels hold it."""
     if not themes_file and len(selection.sites) > 1:
         raise UsageError("Themes are found in one site's text; name one with --site, or give --themes FILE.")
-    labels: list[str] = []
+    wanted, labels = name.strip().casefold(), list[str]()
     for top in (DEFAULT_TOP, _MOST_THEMES):
         themes = choose_themes(store, selection, model, top=top, themes_file=themes_file)
         labels = labels or list(dict.fromkeys(each.label for each in themes))
-        if named := [each for each in themes if each.label.casefold() == name.strip().casefold()]:
-            mentions = theme_mentions(store, selection, named, model)
-            two_sided = any(each.side is None for each in named)
-            return mentions.filter(pl.col("complaint") | pl.col("praise") | two_sided)["id"]
+        if holding := [each for each in themes if wanted and wanted in each.label.casefold()]:
+            return [each for each in holding if each.label.casefold() == wanted] or holding
     advice = (
         f"choose one of: {'; '.join(labels)}" if labels else "none was found, so search for words instead"
     )
     raise UsageError(f"There is no theme named {name!r}; {advice}.")
+
+
+def _theme_filter(store: Store, selection: Selection, themes: Sequence[Theme], model: Model) -> pl.Expr:
+    """The reviews that `themes` would count, and for a user's two-sided theme any that mention it."""
+    two_sided = pl.col("theme").is_in([at for at, each in enumerate(themes) if each.side is None])
+    mentions = theme_mentions(store, selection, themes, model)
+    return pl.col("id").is_in(
+        mentions.filter(pl.col("complaint") | pl.col("praise") | two_sided)["id"].implode()
+    )
 
 
 def _stars_filter(stars: int | str | Sequence[int | str]) -> pl.Expr:

@@ -14,7 +14,7 @@ from reviewminer.api.workspace import Workspace
 from reviewminer.insights.change import Change, latest_change, shared_sources
 from reviewminer.insights.figures import NO_REVIEWS, Figures, figures_by
 from reviewminer.insights.grievances import find_grievances
-from reviewminer.insights.periods import Period, check_unit, periods_of, usual_unit, within
+from reviewminer.insights.periods import Period, check_unit, names_of, periods_of, usual_unit, within
 from reviewminer.insights.rising import Rising, rising_complaints, split_periods
 from reviewminer.insights.themes import Theme, read_themes
 from reviewminer.models.model import Model
@@ -102,8 +102,7 @@ def site_trend(
         read = dated.filter(within(earlier + latest)).drop_nulls("predicted")
         read = shared_sources(at_most(read.with_columns(latest=within(latest)), _MOST_A_SIDE, "latest"))
         now = int(read["latest"].sum())
-        names = (tuple(period.period for period in side) for side in (latest, earlier))
-        test = RisingTest(next(names), next(names), now, len(read) - now)
+        test = RisingTest(names_of(latest), names_of(earlier), now, len(read) - now)
         if now:
             texts = store.reviews_by_id(read["id"].to_list(), ["id", "title", "text", "url"])
             read = read.join(texts, on="id", maintain_order="left")

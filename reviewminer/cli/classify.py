@@ -69,11 +69,9 @@ def _in_full(site: "SiteSentiment") -> Iterator["RenderableType"]:
         for at, (period, models) in enumerate(periods.items()):
             lines.add_row("" if at else name, period, *_sentiment([models[name]]), style="dim" if at else "")
     yield from (lines, "")
-    quotes = [("Happiest", quote) for quote in site.happiest] + [
-        ("Angriest", quote) for quote in site.angriest
-    ]
-    if quotes:
-        yield from (hanging((mood, f"“{quote.text}”") for mood, quote in quotes), "")
+    moods = {"Happiest": site.happiest, "Angriest": site.angriest}
+    if quotes := [(mood, f"“{quote.text}”") for mood, own in moods.items() for quote in own]:
+        yield from (hanging(quotes), "")
 
 
 def _stars(site: "SiteSentiment") -> "RenderableType":
@@ -108,10 +106,16 @@ def _sentiment(groups: Sequence["Figures"]) -> list[str]:
 
 
 def _ranking(sites: Sequence["SiteSentiment"]) -> Iterator["RenderableType"]:
-    ranking = table(">#", "Site", ">Reviews", ">Stars", "95%", ">Text", ">Neg", ">90 days to")
+    ranking = table(">#", "Site", ">Reviews", ">Stars", "95%", ">Text", ">Neg")
+    explained = "Ranked by the low end of the stars' interval, so that a few happy reviews cannot win."
+    if not all(site.rank for site in sites):
+        explained += " Sites with under 10 rated reviews have no rank."
+    if any(site.recent for site in sites):
+        ranking.add_column("Last 90 days")
+        explained += " A site's last 90 days end with its newest review."
     for site in sites:
         recent = site.recent
-        ranking.add_row(
+        cells = (
             str(site.rank or wording.UNKNOWN),
             site.site,
             f"{site.reviews:,}",
@@ -119,19 +123,12 @@ def _ranking(sites: Sequence["SiteSentiment"]) -> Iterator["RenderableType"]:
             wording.interval(site.stars_interval),
             stars(site.mean_predicted),
             percent(site.negative, site.reviews),
-            f"{stars(recent.mean_stars)} {recent.until:%Y-%m}" if recent else wording.UNKNOWN,
+            f"{stars(recent.mean_stars)} to {recent.until:%Y-%m}" if recent else wording.UNKNOWN,
         )
+        ranking.add_row(*cells[: len(ranking.columns)])
     for column in ranking.columns:
         column.no_wrap = column.header != "Site"
-    explained = "Ranked by the low end of the stars' interval, so that a few happy reviews cannot win."
-    if not all(site.rank for site in sites):
-        explained += " Sites with under 10 rated reviews have no rank."
-    yield from (
-        ranking,
-        "",
-        note(f"{explained} Last column: stars in the 90 days to a site's newest review."),
-        "",
-    )
+    yield from (ranking, "", note(explained), "")
 
 
 def _all_sites(sites: Sequence["SiteSentiment"]) -> "RenderableType":

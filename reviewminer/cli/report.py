@@ -32,16 +32,13 @@ def report(
 
     Without --site, every site is ranked and the six largest are looked at closely.
     """
-    from reviewminer.report.page import check_output, write_report
-
-    check_output(output)
-    findings = rm.findings(
-        site, by=by, themes_file=themes, since=since, until=until, model=model, workspace=rm.Workspace(db=db)
+    workspace = rm.Workspace(db=db)
+    findings = rm.write_report(
+        output, site, by=by, themes_file=themes, since=since, until=until, model=model, workspace=workspace
     )
-    path = write_report(findings, output)
     if json:
-        show_json({"output": path, **vars(findings)})
-    log.info("Wrote the report to %s.", path)
+        show_json({"output": output, **vars(findings)})
+    log.info("Wrote the report to %s.", output)
 
 
 def demo(output: Output = Path("reviewminer-demo.html"), json: options.Json = False) -> None:
@@ -49,20 +46,16 @@ def demo(output: Output = Path("reviewminer-demo.html"), json: options.Json = Fa
 
     Your own store and models are not touched.
     """
-    from reviewminer.report.page import check_output, write_report
+    from reviewminer.report.page import check_output, write_page
 
     check_output(output)
     result = rm.demo()
-    path = write_report(result.findings, output, invented=True)
+    write_page(result.findings, output, invented=True)
     if json:
-        show_json({"output": path, "invented": True, **vars(result.classification)})
+        show_json({"output": output, "invented": True, **vars(result.classification)})
         return
     show("", "These shops and their reviews are invented.", "")
     show(*classify.describe(result.classification, in_full=True), "")
     for site in result.findings.details:
-        show(
-            heading(site.sentiment.site),
-            hanging((f"{n}.", line) for n, line in enumerate(headlines(site), 1)),
-            "",
-        )
-    show(f"The full report is in {path}; open it in a browser.")
+        show(heading(site.sentiment.site), hanging(headlines(site).items()), "")
+    show(f"The full report is in {output}; open it in a browser.")

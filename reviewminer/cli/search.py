@@ -36,7 +36,9 @@ def search(
     ] = None,
     since: options.Since = None,
     until: options.Until = None,
-    theme: Annotated[str | None, Option(metavar="NAME", help="Only reviews about this theme.")] = None,
+    theme: Annotated[
+        str | None, Option(metavar="NAME", help="Only reviews about themes with this in their name.")
+    ] = None,
     themes: ThemesFile = None,
     first_seen_since: Annotated[
         str | None, Option(metavar="YYYY-MM-DD", help="Only reviews first stored on or after this day (UTC).")
@@ -65,16 +67,22 @@ def search(
     if json:
         show_json(result)
     else:
-        show(*(line for hit in result.results for line in _hit(hit)), *_summary(result))
+        marked = " ".join(words).replace('"', " ").split()
+        show(*(line for hit in result.results for line in _hit(hit, marked)), *_summary(result))
 
 
-def _hit(hit: "Hit") -> Iterator["RenderableType"]:
+def _hit(hit: "Hit", marked: list[str]) -> Iterator["RenderableType"]:
+    from rich.text import Text
+
     facts = ["no stars" if hit.rating is None else f"{hit.rating:.2g} ★", str(hit.date or "undated")]
     facts.append("unscored" if hit.predicted is None else f"text {hit.predicted:.1f} {hit.sentiment}")
     yield heading(hit.site, " · ".join(facts + ["replied"] * bool(hit.reply)))
     title = " ".join((hit.title or "").split())[:200]
     repeated = hit.excerpt.startswith(title.rstrip(".…"))
-    yield from filter(None, ("" if repeated else title, hit.excerpt))
+    for line in filter(None, (Text("" if repeated else title, "bold"), Text(hit.excerpt))):
+        if marked:
+            line.highlight_words(marked, "yellow", case_sensitive=False)
+        yield line
     if hit.url:
         yield note(hit.url)
     yield ""
@@ -86,6 +94,8 @@ def _summary(result: "Search") -> Iterator["RenderableType"]:
     )
     cut = len(result.results) < result.reviews
     yield f"{found}; {len(result.results):,} shown (--limit 0 shows all)." if cut else f"{found}."
+    if result.themes:
+        yield note(f"About {' or '.join(f'“{label}”' for label in result.themes)}.")
     if result.replies_unknown:
         yield f"Left out: {counted(result.replies_unknown, 'review')} from sources that carry no replies."
     if result.not_judged:

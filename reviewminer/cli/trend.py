@@ -26,7 +26,7 @@ By = Annotated[
     str | None,
     Option(metavar="week|month|quarter", help="Default: month, or week if the reviews fall in one month."),
 ]
-_MOST_ROWS = 36
+_MOST_ROWS = 24
 
 
 def trend(
@@ -89,7 +89,8 @@ def _periods(periods: Sequence["Period"], by: str) -> Iterator["RenderableType"]
     for row in rows[-_MOST_ROWS:]:
         lines.add_row(*row)
     yield lines
-    if partial := [f"{each.period} covers {counted(each.days, 'day')}" for each in periods if each.partial]:
+    ends = periods if len(rows) <= _MOST_ROWS else periods[-1:]
+    if partial := [f"{each.period} covers {counted(each.days, 'day')}" for each in ends if each.partial]:
         yield note(f"* Partial: {wording.listed(partial)}. Compare rates, not counts.")
     if len(rows) > _MOST_ROWS:
         yield note(f"Earlier {by}s, from {periods[0].period}, are shown with --until or --json.")

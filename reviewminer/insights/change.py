@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Literal
 
 import polars as pl
 
 from reviewminer.insights.intervals import Gap, Interval, Sums, sums
-from reviewminer.insights.periods import EARLIER_PERIODS, Period, within
+from reviewminer.insights.periods import EARLIER_PERIODS, Period, names_of, within
 
 Verdict = Literal["real", "within chance", "too few reviews", "no shared source"]
 _MEASURES = {"stars": "rating", "text": "predicted"}
@@ -15,6 +16,7 @@ _MEASURES = {"stars": "rating", "text": "predicted"}
 _CHANCE = 0.01  # strict, because the question is asked again every period
 _FEWEST, _STEADY = 5, 100  # reviews
 _WIDEST_USEFUL = 1.2  # stars; "no change" means nothing with a wider interval
+_MOST_POOLED = 3  # periods
 _MOST_DRIVERS, _LEAST_PART = 4, 0.1
 _SIGNED_WEIGHT = pl.when("latest").then("weight").otherwise(-pl.col("weight"))
 
@@ -29,7 +31,7 @@ class Driver:
 
 @dataclass(frozen=True)
 class Change:
-    period: str
+    latest: tuple[str, ...]  # the last period, or the last three if it is too thin to judge alone
     before: tuple[str, ...]  # the last earlier period with reviews, or several if that has few
     empty_between: int
     verdict: Verdict
@@ -43,15 +45,30 @@ class Change:
 
 def latest_change(scores: pl.DataFrame, periods: Sequence[Period], complaints: pl.DataFrame) -> Change | None:
     """`complaints` has an id and a label for each complaint in the reviews that `scores` marks as `read`."""
-    filled = [period for period in periods if period.reviews]
+    filled = [period for period in periods if period.reviews][-1 - EARLIER_PERIODS :]
     if len(filled) < 2:
         return None
-    *before, latest = filled[-1 - EARLIER_PERIODS :]
-    while sum(period.reviews for period in before[1:]) >= _STEADY:
-        before.pop(0)
-    empty_between = periods.index(latest) - periods.index(before[-1]) - 1
-    compared = latest.period, tuple(period.period for period in before), empty_between
-    both = scores.filter(within([*before, latest])).with_columns(latest=within([latest]))
+    change = _change(scores, periods, filled[:-1], filled[-1:], complaints)
+    pooled = sum(period in filled for period in periods[-_MOST_POOLED:])
+    if change.verdict == "too few reviews" and 1 < pooled < len(filled):
+        wider = _change(scores, periods, filled[:-pooled], filled[-pooled:], complaints)
+        if wider.verdict in ("real", "within chance"):
+            return wider
+    return change
+
+
+def _change(
+    scores: pl.DataFrame,
+    periods: Sequence[Period],
+    before: Sequence[Period],
+    latest: Sequence[Period],
+    complaints: pl.DataFrame,
+) -> Change:
+    while sum(period.reviews for period in before[1:]) >= _STEADY * len(latest):
+        before = before[1:]
+    empty_between = periods.index(latest[0]) - periods.index(before[-1]) - 1
+    compared = names_of(latest), names_of(before), empty_between
+    both = scores.filter(within([*before, *latest])).with_columns(latest=within(latest))
     if shared_sources(both).is_empty():
         return Change(*compared, "no shared source")
     for measure, column in _MEASURES.items():
@@ -88,19 +105,22 @@ def _weighted(reviews: pl.DataFrame) -> pl.DataFrame:
 
 
 def _drivers(reviews: pl.DataFrame, complaints: pl.DataFrame, difference: float) -> tuple[Driver, ...]:
-    """How much more each complaint pulls the mean away from that of reviews with none, than it did."""
+    """How much more each complaint pulls the mean away from its earlier value than it did then."""
     latest, weight = pl.col("latest"), pl.col("weight")
-    content = reviews.join(complaints, on="id", how="anti")["value"].mean()
-    parts = (
-        reviews.join(complaints, on="id")
-        .group_by("label")
-        .agg(
-            share_before=weight.filter(~latest).sum(),
-            share=weight.filter(latest).sum(),
-            effect=(_SIGNED_WEIGHT * (pl.col("value") - pl.lit(content, pl.Float64))).sum(),
-        )
+    earlier = reviews.filter(~latest).select(weight.dot("value")).item()
+    complained = reviews.join(complaints, on="id")
+    effect = (_SIGNED_WEIGHT * (pl.col("value") - earlier)).sum()
+    part = (effect / difference).round(9)
+    parts = complained.group_by("label").agg(
+        share_before=weight.filter(~latest).sum(), share=weight.filter(latest).sum(), effect=effect, part=part
     )
-    part = (pl.col("effect") / difference).round(9)
     moved_with_it = (pl.col("share") - pl.col("share_before")) * difference < 0
-    chosen = parts.filter(part >= _LEAST_PART, moved_with_it).sort(-part, "label").head(_MOST_DRIVERS)
-    return tuple(Driver(*row) for row in chosen.iter_rows())
+    ranked = parts.filter(pl.col("part") >= _LEAST_PART, moved_with_it).sort(-pl.col("part"), "label")
+    drivers = []
+    for driver in starmap(Driver, ranked.drop("part").iter_rows()):
+        # It must tell of reviews that those before it do not, or one fault would be listed under many names.
+        own = complained.filter(label=driver.label)
+        if own.select(part).item() >= _LEAST_PART:
+            drivers.append(driver)
+            complained = complained.join(own, on="id", how="anti")
+    return tuple(drivers[:_MOST_DRIVERS])

@@ -1,5 +1,6 @@
 """Sites side by side, only ever on one source and over the same days."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -15,6 +16,7 @@ from reviewminer.insights.themes.definitions import SIDES
 
 _FEWEST_TO_JUDGE = 10
 _FALSE_SHARE = 0.05
+_LEAST_MENTIONED = 0.01
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class ThemeRow:
     side: Side
     reviews: dict[str, int]  # by site
     shares: dict[str, float | None]  # of the site's scored reviews
+    absent: tuple[str, ...]  # the sites whose reviews all but never bring it up, for good or ill
 
 
 @dataclass(frozen=True)
@@ -111,15 +114,23 @@ def _theme_rows(
     reviews: pl.DataFrame, sites: Sequence[ComparedSite], themes: Sequence[Theme], mentions: pl.DataFrame
 ) -> tuple[ThemeRow, ...]:
     mentioned = mentions.join(reviews.drop_nulls("predicted").select("id", "site"), on="id")
+    brought_up = _by_theme_and_site(mentioned)
     rows = []
     for side in SIDES:
-        counts = mentioned.filter(side).group_by("theme", "site").len()
-        count_of = {(theme, site): count for theme, site, count in counts.iter_rows()}
-        for at in sorted(set(counts["theme"])):
-            own = {each.site: count_of.get((at, each.site), 0) for each in sites}
+        counts = _by_theme_and_site(mentioned.filter(side))
+        for at in sorted({theme for theme, _ in counts}):
+            own = {each.site: counts[at, each.site] for each in sites}
             shares = {each.site: own[each.site] / each.scored if each.scored else None for each in sites}
-            rows.append(ThemeRow(themes[at].label, side, own, shares))
+            absent = (
+                each.site for each in sites if brought_up[at, each.site] < _LEAST_MENTIONED * each.scored
+            )
+            rows.append(ThemeRow(themes[at].label, side, own, shares, tuple(absent)))
     return tuple(rows)
+
+
+def _by_theme_and_site(mentions: pl.DataFrame) -> Counter[tuple[int, str]]:
+    counts = mentions.group_by("theme", "site").len()
+    return Counter({(theme, site): count for theme, site, count in counts.iter_rows()})
 
 
 def _judge(
@@ -131,6 +142,8 @@ def _judge(
         for measure in ("stars", "text")
     }
     for row in themes:
+        if row.side == "praise" and row.absent:
+            continue  # an insurer is no worse than a clothes shop for want of praise for its fit
         # A share is a mean too: 5 for each review that is good news on the theme, 1 for each that is not.
         good = {
             each.site: row.reviews[each.site]

@@ -60,6 +60,10 @@ def within(periods: Sequence[Period]) -> pl.Expr:
     return pl.col("date").is_between(periods[0].start, periods[-1].end)
 
 
+def names_of(periods: Sequence[Period]) -> tuple[str, ...]:
+    return tuple(period.period for period in periods)
+
+
 def _name(start: date, by: str) -> str:
     if by == "quarter":
         return f"{start.year}-Q{(start.month + 2) // 3}"

@@ -12,7 +12,7 @@ from reviewminer.insights.extremes import shorten
 from reviewminer.insights.grievances import Grievances
 from reviewminer.insights.intervals import discoveries
 from reviewminer.insights.periods import EARLIER_PERIODS, Period
-from reviewminer.insights.themes.quotes import Quote
+from reviewminer.insights.themes.quotes import Quote, choose_quotes
 from reviewminer.insights.themes.terms import stems_of
 
 _FALSE_SHARE = 0.05
@@ -22,7 +22,7 @@ _WORTH_TESTING = 1e-3
 _NEW_GROWTH = 20
 _FULLNESS, _LONGEST_LABEL = {1: 1.0, 2: 2.5, 3: 2.7}, 36  # by words; in characters
 _CLEAREST = ("complains", "surprise", "words", "key")
-_MOST_GROUPS, _MOST_TRIED, _MOST_PHRASES, _QUOTES = 10, 500, 10, 3
+_MOST_GROUPS, _MOST_TRIED, _MOST_PHRASES, _CANDIDATES = 10, 500, 10, 20
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def _describe(site: str, group: pl.DataFrame, reviews: pl.DataFrame, grievances:
         share=len(now) / whole,
         reviews_before=len(before),
         share_before=expected / whole,
-        quotes=_quotes(now, reviews, grievances),
+        quotes=choose_quotes(_sentences(now, reviews, grievances), label),
     )
 
 
@@ -168,16 +168,14 @@ def _overlap(one: str, other: str) -> bool:
     return not set(stems_of(one.split())).isdisjoint(stems_of(other.split()))
 
 
-def _quotes(uses: pl.DataFrame, reviews: pl.DataFrame, grievances: Grievances) -> tuple[Quote, ...]:
-    """The phrase's sentences: negative, and short enough to show whole if possible."""
+def _sentences(uses: pl.DataFrame, reviews: pl.DataFrame, grievances: Grievances) -> pl.DataFrame:
+    """Candidates for quotes: negative, and short enough to show whole if possible."""
     tokens = grievances.tokens
     bounds = tokens.sentence_bounds()
     sentence = bounds.searchsorted(uses["last"].to_numpy(), side="right") - 1
     opening, closing = bounds[sentence], bounds[sentence + 1] - 1
     awkward = np.abs(np.log((tokens.ends[closing] - tokens.starts[opening]) / 80))
     faults = uses.select(pl.col("stars").fill_null(3) + pl.col("place").log1p()).to_series() + 2 * awkward
-    quotes: dict[str, Quote] = {}
-    for at in np.argsort(faults.to_numpy(), kind="stable")[:30].tolist():
-        text = shorten(tokens.phrase(opening[at], closing[at]))
-        quotes.setdefault(text, Quote(text, *reviews.select("url", "rating", "date").row(uses["row"][at])))
-    return tuple(quotes.values())[:_QUOTES]
+    best = np.argsort(faults.to_numpy(), kind="stable")[:_CANDIDATES]
+    texts = pl.Series(shorten(tokens.phrase(opening[at], closing[at])) for at in best)
+    return reviews[uses["row"][best]].with_columns(text=texts, merit=-faults[best])

@@ -32,9 +32,12 @@ def rows(panel: "Panel") -> dict[str, list[tuple[str, list[Cell]]]]:
             ("Reviews", [(f"{each.reviews:,}", None) for each in sites]),
             ("Stars", [(stars(each.mean_stars), better.get((each.site, "stars", None))) for each in sites]),
             ("95% interval", [(interval(each.stars_interval), None) for each in sites]),
-            ("Text", [(stars(each.mean_predicted), better.get((each.site, "text", None))) for each in sites]),
-            ("Positive", [(percent(each.positive, each.reviews), None) for each in sites]),
-            ("Negative", [(percent(each.negative, each.reviews), None) for each in sites]),
+            (
+                "Text sentiment",
+                [(stars(each.mean_predicted), better.get((each.site, "text", None))) for each in sites],
+            ),
+            ("Positive text", [(percent(each.positive, each.reviews), None) for each in sites]),
+            ("Negative text", [(percent(each.negative, each.reviews), None) for each in sites]),
         ]
     }
     for row in panel.themes:
@@ -66,6 +69,19 @@ def verdicts(panel: "Panel") -> list[str]:
         if 0 < len(beaten) < len(others):
             said.append(f"{site} has clearly higher stars than {listed(beaten)}.")
     return said or ["No site is clearly the best or the worst at anything."]
+
+
+def headline(panel: "Panel") -> str:
+    """Who stands where on stars."""
+    ends = {best: key[0] for key, best in _extremes(panel).items() if key[1] == "stars"}
+    if len(panel.judged) == 2 and ends:
+        said = f"{ends[True]} has clearly higher stars than {ends[False]}"
+    elif ends:
+        words = {True: "highest", False: "lowest"}
+        said = listed(f"{ends[best]} has clearly the {words[best]} stars" for best in words if best in ends)
+    else:
+        said = "no site has clearly the highest or the lowest stars"
+    return f"{title(panel)}: {said}."
 
 
 def _extremes(panel: "Panel") -> dict[tuple[str, str, str | None], bool]:

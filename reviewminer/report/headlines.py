@@ -23,23 +23,24 @@ def by_effect(themes: Sequence["MeasuredTheme"], sign: int) -> list["MeasuredThe
     return sorted(themes, key=lambda theme: -sign * (theme.stars_effect or 0))
 
 
-def headlines(site: "SiteFindings") -> list[str]:
-    said = [_standing(site.sentiment)]
+def headlines(site: "SiteFindings") -> dict[str, str]:
+    """By subject."""
+    said = {"Rating": _standing(site.sentiment)}
     if complaints := by_effect(site.themes.complaints, -1):
-        said.append(_complaints(complaints))
+        said["Complaints"] = _complaints(complaints)
     elif site.sentiment.scored:
-        said.append("No complaint comes up again and again.")
+        said["Complaints"] = "No complaint comes up again and again."
     if praise := site.themes.praise:
         most = sorted(praise, key=lambda theme: -theme.reviews)[:2]
-        said.append(f"Customers most often praise {listed(f'“{theme.label}”' for theme in most)}.")
+        said["Praise"] = f"Customers most often praise {listed(map(_with_share, most))}."
     (trend,) = site.trend.sites
     if site.trend.periods:
-        said.append(trend_wording.verdict(trend))
+        said["Trend"] = trend_wording.verdict(trend)
     if (rising := site.trend.rising) and trend.rising_test:
         first, when = rising[0], trend_wording.periods(trend.rising_test.latest, trend.by)
         opening = f"A {'new' if first.new else 'rising'} complaint in {when}"
         others = f" {counted(len(rising) - 1, 'other is', 'others are')} rising too." if rising[1:] else ""
-        said.append(f"{opening}: “{first.label}”, in {trend_wording.growth(first)}.{others}")
+        said["Watch"] = f"{opening}: “{first.label}”, in {trend_wording.growth(first)}.{others}"
     return said
 
 
@@ -55,30 +56,34 @@ def _standing(site: "SiteSentiment") -> str:
 
 
 def _complaints(ranked: Sequence["MeasuredTheme"]) -> str:
-    first, others = ranked[0], [f"“{theme.label}”" for theme in ranked[1:3]]
-    said = f"The biggest complaint is “{first.label}”, in {percent(first.share)} of reviews"
+    first, others = ranked[0], [_with_share(theme) for theme in ranked[1:3]]
+    said = f"The biggest is “{first.label}”, in {percent(first.share)} of reviews"
     if first.stars_effect and first.interval and first.interval[1] < 0:
-        said += f"; it is linked to {-first.stars_effect:.2f} stars off the average"
+        said += f", which pull the average down by {stars(-first.stars_effect)} stars"
     return f"{said}. Next come{'s' * (len(others) == 1)} {listed(others)}." if others else f"{said}."
+
+
+def _with_share(theme: "MeasuredTheme") -> str:
+    return f"“{theme.label}” ({percent(theme.share)})"
 
 
 def data_notes(site: "SiteSentiment", stored: "SiteSummary", today: date) -> list[str]:
     """What is old or missing."""
+    gaps = {
+        "undated": site.undated,
+        "without stars": site.reviews - site.rated,
+        "with no text that the model can read": site.unscored,
+        "no longer on the site": stored.vanished,
+    }
     said = []
+    if counts := [f"{count:,} {gap}" for gap, count in gaps.items() if count]:
+        said.append(f"Among them: {listed(counts)}.")
     if stored.last_date and (age := (today - stored.last_date).days) > _STALE_DAYS:
         said.append(f"The newest review stored is {int(age / _MONTH_DAYS):,} months old.")
     if stored.stated_total is None:
-        said.append("Its source states no total, so reviews may be missing.")
+        said.append("The source states no total, so reviews may be missing.")
     else:
         said.append(
             f"{stored.stored_of_stated:,} stored of the {stored.stated_total:,} that the site states."
         )
-    gaps = {
-        "undated": site.undated,
-        "without stars": site.reviews - site.rated,
-        "unscored": site.unscored,
-        "no longer on the site": stored.vanished,
-    }
-    if counts := [f"{count:,} {gap}" for gap, count in gaps.items() if count]:
-        said.append(f"Reviews: {listed(counts)}.")
     return said

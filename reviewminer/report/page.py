@@ -1,11 +1,14 @@
 """The findings as one HTML file that needs nothing else."""
 
 import re
+from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reviewminer.api.findings import Findings
+from reviewminer.api.findings import Findings, findings
+from reviewminer.api.workspace import Workspace
 from reviewminer.atomic import atomic_write
 from reviewminer.errors import UsageError
 from reviewminer.messages import counted
@@ -26,9 +29,28 @@ def check_output(path: str | Path) -> Path:
     return path
 
 
-def write_report(findings: Findings, path: str | Path, *, invented: bool = False) -> Path:
+def write_report(
+    path: str | Path,
+    sites: str | Sequence[str] | None = None,
+    *,
+    by: str | None = None,
+    themes_file: str | Path | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    model: str | None = None,
+    workspace: Workspace | None = None,
+) -> Findings:
+    """Write one self-contained page about the sites, and return what it says."""
+    check_output(path)
+    found = findings(
+        sites, by=by, themes_file=themes_file, since=since, until=until, model=model, workspace=workspace
+    )
+    write_page(found, path)
+    return found
+
+
+def write_page(found: Findings, path: str | Path, *, invented: bool = False) -> None:
     """With `invented`, the page says that its reviews are, and links to none of them."""
-    path = check_output(path)
     templates = Environment(
         loader=PackageLoader("reviewminer.report"), autoescape=True, undefined=StrictUndefined,
         trim_blocks=True, lstrip_blocks=True,
@@ -36,13 +58,12 @@ def write_report(findings: Findings, path: str | Path, *, invented: bool = False
     templates.tests["link"] = lambda url: bool(url and not invented and _WEB_ADDRESS.fullmatch(url))
     templates.filters.update(
         stars=wording.stars, percent=wording.percent, interval=wording.interval, counted=counted,
-        thousands="{:,}".format, signed="{:+.2f}".format,
+        thousands="{:,}".format, signed=wording.signed,
     )  # fmt: skip
     templates.globals.update(
         charts=charts, wording=wording, headlines=headlines,
         trend_wording=trend_wording, comparison_wording=comparison_wording,
     )  # fmt: skip
-    page = templates.get_template("report.html").render(findings=findings, invented=invented, version=VERSION)
-    with atomic_write(path) as file:
+    page = templates.get_template("report.html").render(findings=found, invented=invented, version=VERSION)
+    with atomic_write(check_output(path)) as file:
         file.write(_CONTROLS.sub("", page).encode())
-    return path

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from reviewminer.messages import counted
-from reviewminer.report.wording import listed, percent
+from reviewminer.report.wording import listed, percent, signed
 
 if TYPE_CHECKING:
     from reviewminer.api.trends import SiteTrend
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from reviewminer.insights.rising import Rising
 
 TOPICS = "Also mentioned more, in words that the model does not read as a complaint:"
-DRIVERS_NOTE = "These are associations, and they overlap, so they need not add up to the change."
+DRIVERS_NOTE = "These are associations. They overlap, and need not add up to the change."
 
 
 def verdict(site: "SiteTrend") -> str:
@@ -22,7 +22,7 @@ def verdict(site: "SiteTrend") -> str:
         if site.undated == site.reviews:
             return "No review has a date, so there is no trend to show."
         return f"All the dated reviews fall in one {site.by}, so there is no change to judge."
-    latest, before = periods([change.period], site.by), periods(change.before, site.by)
+    latest, before = periods(change.latest, site.by), periods(change.before, site.by)
     if change.empty_between:
         before += f" (across a gap of {counted(change.empty_between, site.by)} with no reviews)"
     if change.verdict == "no shared source":
@@ -34,17 +34,20 @@ def verdict(site: "SiteTrend") -> str:
         measure += ", source for source,"
     if change.verdict == "too few reviews" or change.difference is None:
         return f"There are too few reviews to say whether the {measure} changed in {latest}."
+    when = f"in {latest}, against {before}"
     if change.verdict == "within chance":
-        return f"The {measure} in {latest} is within chance of that in {before} ({change.difference:+.2f})."
+        return f"The {measure} shows no clear change {when}: {signed(change.difference)} is within chance."
     moved = f"{'rose' if change.difference > 0 else 'fell'} by {abs(change.difference):.2f} stars"
-    return f"The {measure} {moved} in {latest}, against {before}: a real change."
+    return f"The {measure} {moved} {when}: a real change."
 
 
 def caveats(site: "SiteTrend") -> list[str]:
     said = []
     if change := site.change:
+        if len(change.latest) > 1:
+            said.append(f"The last {site.by} has too few reviews to be judged alone.")
         if change.interval:
-            said.append("The change's 99% interval is {:+.2f} to {:+.2f}.".format(*change.interval))
+            said.append(f"The change's 99% interval is {' to '.join(map(signed, change.interval))}.")
         if len(change.sources) > 1:
             said.append(f"Each source ({listed(change.sources)}) is compared only with itself.")
         if change.sources_left_out:
@@ -58,7 +61,7 @@ def caveats(site: "SiteTrend") -> list[str]:
 
 def driver(part: "Driver") -> str:
     shares = f"{percent(part.share_before, decimals=1)} of reviews to {percent(part.share, decimals=1)}"
-    return f"from {shares}, {part.stars_effect:+.2f} stars"
+    return f"from {shares}, {signed(part.stars_effect)} stars"
 
 
 def rising_scope(site: "SiteTrend", found: bool) -> str:
@@ -79,7 +82,9 @@ def growth(complaint: "Rising") -> str:
 
 
 def periods(names: Sequence[str], by: str) -> str:
-    weeks = "" if by != "week" else "the week of " if len(names) == 1 else "the weeks of "
+    first, last = names[0], names[-1]
     if by == "month":
-        names = [f"{datetime.strptime(name, '%Y-%m'):%B %Y}" for name in names]
-    return weeks + " to ".join(dict.fromkeys((names[0], names[-1])))
+        first, last = (f"{datetime.strptime(name, '%Y-%m'):%B %Y}" for name in (first, last))
+        first = first.removesuffix(last[-len(" YYYY") :])
+    weeks = "" if by != "week" else "the week of " if len(names) == 1 else "the weeks of "
+    return weeks + (last if len(names) == 1 else f"{first} to {last}")

@@ -7,6 +7,7 @@ from typing import Protocol
 from reviewminer.messages import counted
 
 UNKNOWN = "-"
+_MANY_UNSCORED = 0.02
 
 
 class Scored(Protocol):
@@ -20,6 +21,10 @@ class Scored(Protocol):
 
 def stars(value: float | None) -> str:
     return UNKNOWN if value is None else f"{value:.2f}"
+
+
+def signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "−")
 
 
 def interval(ends: tuple[float, float] | None) -> str:
@@ -44,15 +49,14 @@ def days(first: date | None, last: date | None) -> str:
     return "no dates" if first is None else str(first) if first == last else f"{first} to {last}"
 
 
-def model_note(model: str, groups: Iterable[Scored]) -> str:
+def model_note(model: str, groups: Iterable[Scored], *, advise: bool = True) -> str:
     """Names the model, what it trained on and what it could not read."""
     counts = [(group.reviews, group.trained_on, group.unscored) for group in groups]
     reviews, trained_on, unscored = map(sum, zip(*counts, strict=True))
     share = percent(trained_on, reviews) if trained_on else "none"
     said = f"Text scored by the {model} model, which trained on {share} of these reviews."
     if unscored:
-        said += (
-            f" Unscored: {counted(unscored, 'review')} with no text, or too few words the model knows. For"
-            " another language, train on rated reviews in that language, or use --model transformer."
-        )
+        said += f" Unscored: {counted(unscored, 'review')} with no text, or too few words the model knows."
+    if advise and any(unread > _MANY_UNSCORED * whole for whole, _, unread in counts):
+        said += " For another language, train on rated reviews in that language, or use --model transformer."
     return said
