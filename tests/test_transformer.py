@@ -33,7 +33,7 @@ def test_it_scores_other_languages_alone_and_english_with_the_linear_model():
     )
     scores, alone, linear = model.score(tokens), model.score_alone(tokens), rm.load_model().score(tokens)
     assert scores[0] == alone[0] < 2.5 and scores[1] == alone[1] > 4
-    assert scores[2] == pytest.approx((alone[2] + linear[2]) / 2)
+    assert scores[2] == pytest.approx(0.3 * alone[2] + 0.7 * linear[2])
     assert np.isnan(scores[3]) and 1 <= scores[4] <= 5
 
 

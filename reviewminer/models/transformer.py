@@ -1,4 +1,4 @@
-"""A pretrained star-rating transformer: slow, multilingual, and averaged with the linear model."""
+"""A pretrained star-rating transformer: slow, multilingual, and blended with the linear model."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 DEFAULT_TRANSFORMER = "nlptown/bert-base-multilingual-uncased-sentiment"
+TRANSFORMER_SHARE = 0.3  # best on sites carved from the training file; a half can be worse than none
 _TEXTS_A_SAVE = 256
 
 
@@ -49,10 +50,11 @@ class Transformer(Model):
 
     def score(self, tokens: Tokens) -> Floats:
         alone, linear = self.score_alone(tokens), self._partner.score(tokens)
-        return np.where(np.isnan(linear), alone, np.where(np.isnan(alone), linear, (alone + linear) / 2))
+        both = TRANSFORMER_SHARE * alone + (1 - TRANSFORMER_SHARE) * linear
+        return np.where(np.isnan(linear), alone, np.where(np.isnan(alone), linear, both))
 
     def evidence(self, tokens: Tokens) -> Evidence:
-        """The linear half's, where it has a say."""
+        """The linear partner's, where it has a say."""
         evidence = self._partner.evidence(tokens)
         has_say: Mask = np.repeat(self.experience.familiarity.knows(tokens), np.diff(evidence.phrases.bounds))
         return Evidence(evidence.phrases, np.where(has_say, evidence.weights, np.nan))
