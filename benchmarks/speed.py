@@ -4,11 +4,12 @@ import argparse
 import sqlite3
 import tempfile
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from timing import PYTHON, REVIEWMINER, Cost, measure, print_header, print_row
+from timing import PYTHON, REVIEWMINER, Cost, measure, print_header, print_row, warm_up
 
-JOBS = ("linear", "averager", "bayes", "start")
+JOBS = ("linear", "averager", "bayes", "start", "insights", "formats")
 peer = partial(measure, PYTHON, Path(__file__).with_name("peers.py"))
 
 
@@ -25,19 +26,15 @@ def run(database: Path, folder: Path, jobs: list[str]) -> None:
     [(rows, extremes)] = sqlite3.connect(database).execute(
         "SELECT count(*), sum(Score IN (1, 5)) FROM Reviews"
     )
-    measure(REVIEWMINER, "demo", "--output", folder / "demo.html")  # compiling happens once, so is not timed
+    warm_up(folder)
     print_header("Job", "reviewminer", "Peer", "Its cost", "Ratio")
 
     empty = folder / "empty.sqlite"
     measure(
         PYTHON, "-c", "import reviewminer, sys; reviewminer.Workspace(db=sys.argv[1]).open_store()", empty
     )
-    slower(
-        "`import`",
-        ours("import", database, repeats=1),
-        "sqlite3 copying the rows",
-        peer("sqlite_copy", database, empty),
-    )
+    imported = ours("import", database, repeats=1)
+    slower("`import`", imported, "sqlite3 copying the rows", peer("sqlite_copy", database, empty))
     if "linear" in jobs:
         training = ours("train", "--model", "linear")
         faster("`train --model linear`", training, "fastText", peer("fasttext_train", database, folder))
@@ -60,6 +57,20 @@ def run(database: Path, folder: Path, jobs: list[str]) -> None:
             print_row(
                 f"`{command} --model bayes`", cost, f"NLTK's `{command}`", f"{rate:,.0f} a second", ratio
             )
+    if "insights" in jobs:
+        some, site = folder / "some.jsonl", folder / "site"
+        ours("export", "--output", folder / "all.jsonl", repeats=1)
+        with (folder / "all.jsonl").open("rb") as lines:
+            some.write_bytes(b"".join(islice(lines, 10_000)))
+        ours("import", some, home=site, repeats=1)
+        classify = ours("classify", home=site)
+        for command in (["themes"], ["report", "--output", folder / "report.html"]):
+            slower(f"`{command[0]}` on 10,000", ours(*command, home=site), "our `classify`", classify)
+    if "formats" in jobs:
+        for suffix in ("csv", "jsonl"):
+            ours("export", "--output", folder / f"all.{suffix}", repeats=1)
+            cost = ours("import", folder / f"all.{suffix}", home=folder / suffix, repeats=1)
+            slower(f"`import` of the same rows as {suffix}", cost, "our `import` from sqlite", imported)
     if "start" in jobs:
         imports = measure(PYTHON, "-c", "import numpy, typer", repeats=21)
         for job, arguments in (("`analyze`", ["analyze", "I do not like this"]), ("`--help`", ["--help"])):

@@ -47,6 +47,11 @@ def measure(*command: object, home: Path | None = None, repeats: int = 1) -> Cos
     return sorted(costs, key=lambda cost: cost.seconds)[repeats // 2]
 
 
+def warm_up(folder: Path) -> None:
+    """Compiling happens once on a machine, so it is not timed."""
+    measure(REVIEWMINER, "demo", "--output", folder / "demo.html")
+
+
 def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
