@@ -1,6 +1,7 @@
 """The default model: a five-way softmax over word and phrase keys. Its score is the expected stars."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewminer.arrays import Bounds, Floats, Indices, Weights
 from reviewminer.kernels import kernel
@@ -12,6 +13,8 @@ from reviewminer.text.tokens import Tokens
 STARS = np.arange(1.0, 6.0)
 SCALE, EFFORT, COLUMNS = 5, 6, 7
 """A feature's row: a weight for each star, its scale, and the root of its summed squared gradients."""
+# Numba cannot read half precision, so it looks each value up by its bits.
+_HALF_VALUES = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 
 
 class Linear(TrainedModel):
@@ -22,20 +25,10 @@ class Linear(TrainedModel):
         self.index = KeyIndex(arrays["keys"])
         self.table = arrays["table"].reshape(len(arrays["keys"]), COLUMNS)
         self.bias = arrays["bias"].reshape(COLUMNS)
-        self._single: Weights | None = None
-
-    def _rows(self, positions: Indices) -> tuple[Indices, Weights]:
-        """Numba cannot read half precision, and widening the whole table is wasted on one sentence."""
-        if self._single is None and len(positions) < len(self.table) // 50:
-            rows = self.table[positions].astype(np.float32)
-            return np.where(positions < 0, -1, np.arange(len(positions))).astype(np.int32), rows
-        if self._single is None:
-            self._single = self.table.astype(np.float32)
-        return positions, self._single
 
     def guess(self, tokens: Tokens) -> Floats:
         keys, bounds = feature_keys(tokens)
-        sums = _sum_rows(*self._rows(self.index.find(keys)), bounds)
+        sums = _sum_rows(self.index.find(keys), self.table.view(np.uint16), _HALF_VALUES, bounds)
         length = np.sqrt(sums[:, SCALE:])
         logits = sums[:, :SCALE] / np.where(length > 0, length, np.nan) + self.bias[:SCALE]
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
@@ -51,24 +44,25 @@ class Linear(TrainedModel):
 
 
 @kernel
-def _sum_rows(positions: Indices, table: Weights, bounds: Bounds) -> Floats:
+def _sum_rows(positions: Indices, table: NDArray[np.uint16], values: Weights, bounds: Bounds) -> Floats:
     """For each review, its scaled weights summed by star, then its squared length."""
     sums = np.zeros((len(bounds) - 1, SCALE + 1))
-    known = np.empty(len(positions), np.int32)
+    known, scales = np.empty(len(positions), np.uint32), np.empty(len(positions), np.uint16)
     for review in range(len(bounds) - 1):
-        count = 0
-        for at in range(bounds[review], bounds[review + 1]):  # without a branch to mispredict
-            known[count] = positions[at]
-            count += int(positions[at] >= 0)
+        count = np.uint64(0)
+        for position in positions[bounds[review] : bounds[review + 1]]:  # without a branch to mispredict
+            known[count] = np.uint32(position)
+            count += np.uint64(position >= 0)
+        for at in range(count):  # a short loop first, so that its cache misses overlap
+            scales[at] = table[known[at], SCALE]
         one = two = three = four = five = squares = np.float64(0)
         for at in range(count):
-            row = known[at]
-            scale = np.float64(table[row, SCALE])
-            one += scale * table[row, 0]
-            two += scale * table[row, 1]
-            three += scale * table[row, 2]
-            four += scale * table[row, 3]
-            five += scale * table[row, 4]
+            row, scale = known[at], np.float64(values[scales[at]])
+            one += scale * values[table[row, 0]]
+            two += scale * values[table[row, 1]]
+            three += scale * values[table[row, 2]]
+            four += scale * values[table[row, 3]]
+            five += scale * values[table[row, 4]]
             squares += scale * scale
         sums[review] = (one, two, three, four, five, squares)
     return sums

@@ -52,19 +52,20 @@ def _directory(entries: Keys, bits: int) -> Indices:
 @kernel
 def _find(keys: Keys, entries: Keys, payload_bits: np.uint64, positions: Indices) -> Indices:
     """Walk on from each key's starting position."""
-    size = len(entries)
-    if size == 0:
+    if len(entries) == 0:
         return np.full(len(keys), -1, np.int32)
-    nearest = np.empty(_BLOCK, np.uint64)
-    for block in range(0, len(keys), _BLOCK):
-        stop = min(block + _BLOCK, len(keys))
+    last, nearest = np.uint64(len(entries) - 1), np.empty(_BLOCK, np.uint64)
+    for start in range(0, len(keys), _BLOCK):
+        block, found = keys[start : start + _BLOCK], positions[start : start + _BLOCK]
         # A loop with no branch lets the processor wait for many cache misses at once.
-        for i in range(block, stop):
-            nearest[i - block] = entries[min(positions[i], size - 1)]
-        for i in range(block, stop):
-            key, at, entry = keys[i] >> payload_bits, positions[i], nearest[i - block] >> payload_bits
-            while entry < key and at + 1 < size:
-                at += 1
-                entry = entries[at] >> payload_bits
-            positions[i] = at if entry == key and at < size else -1
+        for i in range(len(block)):
+            nearest[i] = entries[min(np.uint64(found[i]), last)]
+        for i in range(len(block)):
+            key = block[i] >> payload_bits
+            # Two steps are nearly always enough, and these have no branch to mispredict.
+            at = min(np.uint64(found[i]) + np.uint64(nearest[i] >> payload_bits < key), last)
+            at = min(at + np.uint64(entries[at] >> payload_bits < key), last)
+            while entries[at] >> payload_bits < key and at < last:
+                at += np.uint64(1)
+            found[i] = np.int32(at) | -np.int32(entries[at] >> payload_bits != key)
     return positions
