@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from reviewminer.insights.themes import generic
 from reviewminer.insights.themes.clauses import Clauses
 from reviewminer.insights.themes.grammar import NOUN, VERB
 from reviewminer.insights.themes.terms import Terms
@@ -53,6 +54,7 @@ def phrase_uses(tokens: Tokens, terms: Terms, clauses: Clauses, vocabulary: Voca
     be_so_far = among(tokens, "is are was were be been").cumsum()
     past = np.array([word.endswith("ed") for word in terms.words], np.bool_)
     acts = (past | (vocabulary.contexts[:, VERB] > 2 * vocabulary.contexts[:, NOUN]))[terms.word_of[places]]
+    verdicts_so_far = among(tokens, generic.VERDICTS).cumsum()
     frames = []
     for length, ends_here in enumerate((telling, pair, triple), 1):
         at = np.flatnonzero(ends_here)
@@ -65,6 +67,8 @@ def phrase_uses(tokens: Tokens, terms: Terms, clauses: Clauses, vocabulary: Voca
             "last": places[at],
             "with_be": be_so_far[places[at]] > be_so_far[places[at - length + 1]],
             "narrative": acts[at] | acts[at - length + 1],
+            "judged": verdicts_so_far.take(places[at] + 3, mode="clip")
+            > verdicts_so_far.take(places[at - length + 1] - 2, mode="clip"),
             "clause": clause[at],
             "row": clauses.rows[clause[at]],
         }
@@ -79,10 +83,11 @@ def phrase_table(uses: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     with_be, compound: the share of its uses with a form of "be" inside, and with nothing inside.
     collocation: its words belong together. alone: it says enough to be a theme's member.
     narrative: the share of its uses with a verb, which tell of an action rather than name something.
+    judged: the share with a verdict beside it, as in "awful quality". person: it names someone.
     """
     phrases = uses.group_by("phrase", maintain_order=True).agg(
         pl.col(_PARTS).first(),
-        pl.col("with_be", "narrative").mean(),
+        pl.col("with_be", "narrative", "judged").mean(),
         compound=(pl.col("last") - pl.col("first") == 1).mean(),
         uses=pl.len(),
     )
@@ -98,7 +103,7 @@ def phrase_table(uses: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     )
     alone = np.where(single, topics[head], belong_together & ~topics[opener] & ~topics[head])
     alone &= ~np.isin(phrases["phrase"], _fragments(uses, phrases.filter(alone)))
-    return phrases.with_columns(collocation=belong_together, alone=alone)
+    return phrases.with_columns(collocation=belong_together, alone=alone, person=vocabulary.people[head])
 
 
 def _fragments(uses: pl.DataFrame, phrases: pl.DataFrame) -> pl.Series:

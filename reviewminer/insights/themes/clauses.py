@@ -19,7 +19,7 @@ _TURNS = "but however although though whereas except unfortunately sadly pero ma
 _PAUSES = ", ; and"
 _TURN, _PAUSE = 1, 2
 _SHORTEST_PIECE = 3  # tokens, the pause included
-_CLEAR_LEAN = 1.1
+_CLEAR_LEAN, _FULL_FORCE = 1.1, 3.0
 _CONTRAST, _WIDEST_CONTRAST = 0.6, 2.5
 _REVIEW_WEIGHT, _STRONGEST_REVIEW = 0.25, 4.0
 _LEAN_TO_STARS, _NEUTRAL_LEAN = 0.5, -0.25
@@ -30,6 +30,7 @@ class Clauses:
     bounds: Bounds  # in tokens
     rows: Bounds  # each clause's review
     stars: Floats  # 3 is neutral; NaN where the model does not know the clause, or its review
+    force: Floats  # from 0 to 1: how far its own words lean, whatever the rest of its review says
     scored: Mask  # a row a review
 
     def on(self, side: Side) -> Mask:
@@ -54,11 +55,12 @@ def judge_clauses(tokens: Tokens, model: Model) -> Clauses:
     leans[turns - 1] += _CONTRAST * gaps
     leans[turns + 1] -= _CONTRAST * gaps
 
+    force = np.abs(leans).clip(max=_FULL_FORCE) / _FULL_FORCE
     # The rest of the review settles a doubtful clause, and never overturns a clear one.
     reviews = _leans(tokens, model, tokens.bounds)
     leans += _REVIEW_WEIGHT * reviews.clip(-_STRONGEST_REVIEW, _STRONGEST_REVIEW)[rows]
     stars = 1 + 4 / (1 + np.exp(_LEAN_TO_STARS * (_NEUTRAL_LEAN - leans)))
-    return Clauses(bounds, rows, stars, ~np.isnan(reviews))
+    return Clauses(bounds, rows, stars, force, ~np.isnan(reviews))
 
 
 def _changes_of_mood(tokens: Tokens, model: Model, opens: Mask, pauses: Mask) -> Bounds:

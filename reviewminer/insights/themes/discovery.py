@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from reviewminer.insights.themes.candidates import NONE, phrase_table, phrase_uses
@@ -17,6 +16,7 @@ from reviewminer.models.model import Model
 from reviewminer.text.tokens import Tokens
 
 _MOST_CANDIDATES = 400
+_MUCH_JUDGED = 0.25
 _FEWEST_DRAFTS = 14  # so that asking for fewer themes gives the same first ones
 
 
@@ -33,7 +33,7 @@ def find_themes(tokens: Tokens, model: Model, *, top: int = 8, sites: Sequence[s
     uses = uses.filter(evidence[uses["row"].to_numpy()])
     phrases = phrase_table(uses, vocabulary)
     clause = uses["clause"].to_numpy()
-    uses = uses.with_columns(weight=np.abs(clauses.stars[clause] - 3))
+    uses = uses.with_columns(weight=clauses.force[clause])
 
     themes = []
     for side in SIDES:
@@ -55,7 +55,8 @@ def _weigh(phrases: pl.DataFrame, spoken: pl.DataFrame) -> pl.DataFrame:
 
     here, by_chance: its uses on this side, and those that any phrase used as often would have.
     lean: the log-odds of being on this side, against those of any phrase.
-    merit: a weight for each review, discounted for a phrase that leans the other way or not at all.
+    merit: a weight for each review, discounted for a phrase that leans the other way or not at all,
+        and more so for a mere thing ("table") than for people, or what is often judged ("quality").
     """
     by_review = spoken.group_by("phrase", "row", maintain_order=True).agg(
         pl.col("weight").max(), here=pl.len()
@@ -66,7 +67,10 @@ def _weigh(phrases: pl.DataFrame, spoken: pl.DataFrame) -> pl.DataFrame:
     weighed = phrases.join(totals, on="phrase").with_columns(
         by_chance=usual * pl.col("uses"), lean=(rate / (1 - rate) * (1 - usual) / usual).log()
     )
-    merit = pl.col("weight") * (0.6 - 0.3 * pl.col("narrative") + 0.5 * pl.col("lean")).clip(0, 1)
+    aspect = pl.max_horizontal(pl.col("person"), pl.col("judged") / _MUCH_JUDGED).clip(0, 1)
+    merit = pl.col("weight") * (0.3 + 0.35 * aspect * (1 - pl.col("narrative")) + 0.5 * pl.col("lean")).clip(
+        0, 1
+    )
     # Rounded, since threads may add the same numbers in another order.
     return weighed.with_columns(merit=merit.round(6)).sort("merit", "phrase", descending=[True, False])
 

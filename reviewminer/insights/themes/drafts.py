@@ -7,18 +7,24 @@ import polars as pl
 
 from reviewminer.arrays import Weights
 from reviewminer.insights.themes.candidates import NONE
+from reviewminer.insights.themes.definitions import Side
 from reviewminer.insights.themes.forms import Forms
 from reviewminer.insights.themes.grouping import group, meanings
-from reviewminer.insights.themes.labels import RARE_NOUN, Labeller, Name
-from reviewminer.insights.themes.lexicon import unit
-from reviewminer.insights.themes.terms import stems_of
+from reviewminer.insights.themes.labels import Labeller
+from reviewminer.insights.themes.lexicon import lexicon, unit
+from reviewminer.insights.themes.names import LOADED, RARE_NOUN, Name
+from reviewminer.insights.themes.terms import stem_keys, stems_of
 
 _MOST_MEMBERS = 20
 _MINOR_MEMBER = 0.02  # of the merit of the group's best
-_FEWEST_REVIEWS, _CLEAR = 3, 0.9  # a theme needs this many reviews, this many stars from neutral
+_FEWEST_REVIEWS, _CLEAR = 3, 0.45  # a theme needs this many reviews, with this much force
 _FEWEST_NAMELESS = 6  # clauses
+_ONE_WORD_SHARE = 0.25  # of the first theme's clauses, for a label such as "rude" to be worth showing
+_LOUDER, _BYSTANDER = 0.8, 0.4  # a lean this much greater leaves other phrases in its clause this much
+_FAINT = 0.78  # of the usual force: such clauses were judged by their reviews, not by their own words
 _PLAINLY_COMMON = 0.02  # clauses a review
 _SOME_CLAUSES, _MOST_CLAUSES = 0.2, 0.7  # shares in common, beyond chance
+_SYNONYMS = 0.66  # the cosine between two words
 _AKIN, _CLOSE = 0.15, 0.42  # cosines between two groups' centres
 
 
@@ -35,17 +41,41 @@ class Draft:
         """Phrases such as "took weeks" say little without the theme they go with."""
         return self.name.fitness < RARE_NOUN
 
+    @property
+    def names(self) -> list[str]:
+        return self.name.text.partition(" (")[0].split(" and ")
+
+    def is_worth_listing(self, side: Side, first: "Draft") -> bool:
+        """One word that is no noun says little: "rude" must be common, and "emailed" is no praise."""
+        if not self.is_nameless:
+            return True
+        text, clauses = self.name.text, len(self.clauses)
+        too_little = clauses < _ONE_WORD_SHARE * len(first.clauses) or (
+            side == "praise" and text.endswith("ed")
+        )
+        return clauses >= _FEWEST_NAMELESS and (" " in text or not too_little)
+
     def repeats(self, other: "Draft", all_clauses: int) -> bool:
         """Told by the clauses in common, and by the labels: "fast shipping" repeats "shipping"."""
-        words, others = (set(stems_of(draft.name.text.partition(" (")[0].split())) for draft in (self, other))
+        words, others = (set(stems_of(" ".join(draft.names).split())) for draft in (self, other))
         fewer, more = sorted((len(self.clauses), len(other.clauses)))
         common = len(self.clauses & other.clauses) / fewer - more / all_clauses
         named_alike = words & others & (self.leading | other.leading)
-        likeness = self.centre @ other.centre if self.is_nameless or other.is_nameless else 0
+        dependent = any(draft.is_nameless or draft.name.text.startswith("no ") for draft in (self, other))
+        likeness = float(self.centre @ other.centre) if dependent else 0
         related = named_alike or likeness >= _AKIN
-        return (
-            words == others or likeness >= _CLOSE or common >= (_SOME_CLAUSES if related else _MOST_CLAUSES)
-        )
+        if words <= others or words >= others or self._names_part_of(other) or other._names_part_of(self):
+            return True
+        return likeness >= _CLOSE or common >= (_SOME_CLAUSES if related else _MOST_CLAUSES)
+
+    def _names_part_of(self, other: "Draft") -> bool:
+        """A bare "delivery" adds nothing to "fast delivery", nor to "fast shipping" if they are akin."""
+        bare = stems_of([name for name in self.names if " " not in name])
+        # "Cancelled orders" is about cancelling, not about orders.
+        subjects = stems_of([name.split()[-1] for name in other.names if "ed " not in name])
+        one, two = (lexicon().vectors_of(stem_keys(stems)) for stems in (bare, subjects))
+        alike = (one @ two.T > _SYNONYMS).any() and self.centre @ other.centre > 2 * _AKIN
+        return bool(set(bare) & set(subjects) or alike)
 
 
 def draft_themes(candidates: pl.DataFrame, forms: Forms, labeller: Labeller, most: int) -> list[Draft]:
@@ -70,7 +100,7 @@ def draft_themes(candidates: pl.DataFrame, forms: Forms, labeller: Labeller, mos
             draft = draft_of(
                 pl.concat([other.members, draft.members]).sort("place"), other.clauses | draft.clauses
             )
-        if not draft.is_nameless or len(draft.clauses) >= _FEWEST_NAMELESS:
+        if draft.is_worth_listing(labeller.side, drafts[0] if drafts else draft):
             drafts.insert(place, draft)
         if len(drafts) == most:
             break
@@ -94,19 +124,30 @@ def _ranked(
     ).filter(place < _MOST_MEMBERS, pl.col("merit") >= _MINOR_MEMBER * pl.col("merit").max().over("group"))
     # Later members count for less, so that a heap of odd words does not outweigh one that many use.
     shares = members.select(
-        "phrase", "group", share=pl.col("merit") / pl.col("weight") * pl.lit(0.88).pow(place)
+        "phrase",
+        "group",
+        "lean",
+        "person",
+        share=(pl.col("merit") / pl.col("weight")).pow(0.6) * pl.lit(0.88).pow(place),
     )
+    # "The table is overpriced" is about prices: the table only stands by. A rude driver does not.
+    stands_by = pl.col("lean").max().over("clause") - pl.col("lean").max().over("clause", "group") > _LOUDER
+    own = pl.col("weight") * pl.when(stands_by & ~pl.col("person")).then(_BYSTANDER).otherwise(1)
+    faint = _FAINT * spoken["weight"].to_numpy().mean()
     totals = (
         spoken.join(shares, on="phrase")
+        .with_columns(own=own)
         .group_by("group", "row")
-        .agg("clause", pl.col("weight").max(), merit=(pl.col("weight") * pl.col("share")).max())
+        .agg("clause", pl.col("weight", "own", "lean").max(), merit=(pl.col("own") * pl.col("share")).max())
         .group_by("group")
         .agg(
             pl.col("clause").explode(),
             pl.col("merit").sum().round(6),
-            clear=(pl.col("weight") >= _CLEAR).sum(),
+            clear=(pl.col("own") >= _CLEAR).sum(),
+            force=pl.col("weight").mean().round(6),
+            lean=pl.col("lean").mean().round(6),
         )
-        .filter(pl.col("clear") >= _FEWEST_REVIEWS)
+        .filter(pl.col("clear") >= _FEWEST_REVIEWS, (pl.col("force") >= faint) | (pl.col("lean") > LOADED))
         .sort("merit", "group", descending=[True, False])
     )
     for number, clauses in totals.select("group", "clause").iter_rows():

@@ -8,12 +8,15 @@ import numpy as np
 import polars as pl
 
 from reviewminer.arrays import Floats
-from reviewminer.insights.themes.grammar import ADJECTIVE, NOUN, VERB, shares_beside
+from reviewminer.insights.themes import generic
+from reviewminer.insights.themes.grammar import ADJECTIVE, NOUN, VERB, counted_shares
 from reviewminer.insights.themes.terms import Terms, is_quantity
 from reviewminer.insights.themes.vocabulary import Vocabulary
+from reviewminer.text.stopwords import STOP_WORDS
 from reviewminer.text.tokens import Tokens
 
 _EXAMPLES = 40
+_GRAMMAR = frozenset(f" {STOP_WORDS} {generic.GRAMMAR}".split(" "))
 _USUAL_FORM = 0.12  # of all the stem's uses
 _RARE_FORM = 0.04  # of the stem's commonest word
 
@@ -26,7 +29,10 @@ class Forms:
     uses: pl.DataFrame
 
     def as_written(self, phrase: int) -> str:
-        """Its commonest spelling, less any numbers, which would narrow what it matches."""
+        return self.spellings(phrase).most_common(1)[0][0]
+
+    def spellings(self, phrase: int) -> Counter[str]:
+        """Of its first few uses, less any numbers, which would narrow what it matches."""
         tokens, terms = self.tokens, self.terms
         spellings: Counter[str] = Counter()
         for first, last in (
@@ -38,11 +44,24 @@ class Forms:
             whole = len(kept) > last - first
             written = tokens.phrase(first, last) if whole else " ".join(tokens.phrase(at, at) for at in kept)
             spellings[" ".join(written.lower().replace("’", "'").strip("- ").split())] += 1
-        return spellings.most_common(1)[0][0]
+        return spellings
+
+    def with_particle(self, phrase: int, written: str) -> str:
+        """With the word that often completes its verb: "can't log" (in)."""
+        after = self._words_after(phrase)
+        particles = [word for word in ("in", "up", "out") if after.count(word) > 0.25 * len(after)]
+        return " ".join([written, *particles[:1]])
+
+    def is_finished(self, phrase: int) -> bool:
+        """Unlike "no phone" (number), which mostly goes on to another noun."""
+        after = self._words_after(phrase)
+        return sum(self.is_noun(word) for word in after if word not in _GRAMMAR) < 0.3 * len(after)
 
     def is_noun(self, word: str) -> bool:
         if not self.vocabulary.english:
             return True
+        if word.endswith(("er", "est")) and self._share(word, ADJECTIVE) > 0.2:  # "cheaper"
+            return False
         return self._share(word, NOUN) > (0.6 if word.endswith("ing") else 0.4) and not word.endswith("ed")
 
     def is_verb(self, word: str) -> bool:
@@ -87,6 +106,10 @@ class Forms:
         fitting = (word for word in self._common(stem) if word.endswith(endings))
         return next((word for word in fitting if words[word] >= _USUAL_FORM * words.total()), None)
 
+    def _words_after(self, phrase: int) -> list[str]:
+        places = self.uses.filter(phrase=phrase)["last"].head(_EXAMPLES).to_numpy() + 1
+        return [self.terms.words[at] for at in self.terms.word_of.take(places, mode="clip")]
+
     def _nouns(self, stem: int) -> list[str]:
         """ "Shipping" is a noun where it is the stem's usual form; "calling" never is."""
         words = self._common(stem)
@@ -120,4 +143,4 @@ class Forms:
 
     @cached_property
     def _after_a(self) -> Floats:
-        return shares_beside(self.terms, "a an", -1)
+        return counted_shares(self.terms)

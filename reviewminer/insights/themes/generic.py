@@ -39,9 +39,15 @@ OPINION = (
     "dishonest unethical screw fool bother trust hope wish extreme nonsense junk failure fault pain headache "
     "inconvenience embarrassing miserable insult faith confidence reputation reputable legit legitimate "
     "heaven dream magic winner funny tired fed loyal respect star rating review feedback opinion complain "
-    "complaint compliment notch peace relief"
+    "complaint compliment notch peace relief thankyou pity"
 )
 """Verdicts that do not say what to fix or to keep."""
+
+VERDICTS = (
+    "good great excellent amazing fantastic best perfect nice outstanding "
+    "bad poor terrible horrible awful worst useless appalling disappointing"
+)
+"""The commonest of those, uninflected, which mark the word beside them as something being judged."""
 
 FILLER = (
     "say tell ask get go come give put make let keep want need try know think feel believe see look seem "
@@ -71,7 +77,7 @@ FILLER = (
     "granddaughter year morning afternoon evening night weekend daily monday tuesday wednesday thursday "
     "friday saturday sunday january february march april june july august september october november "
     "december christmas xmas birthday dollar buck pound euro cent penny usd likely responsible wise beat "
-    "focus exceed shout awhile"
+    "focus exceed shout awhile visit browse hunt"
 )
 """The words that a story is told in."""
 
@@ -83,7 +89,7 @@ VAGUE = (
     "pick drop use sign fill cut step level standard range list share pass apply meet value direct difficult "
     "limit interest count area center centre department practice control create remove switch fall mark "
     "round roll light front report post market space piece source method large early improve risk active "
-    "social public local pocket"
+    "social public local pocket easier easiest"
 )
 """Too broad to be a theme alone, but telling in a pair: "wrong item", "took weeks"."""
 

@@ -21,18 +21,22 @@ _BEFORE = {
 
 def context_counts(terms: Terms) -> Floats:
     """For each distinct word, its uses in each kind of context."""
-    # "The late delivery" makes a noun of "delivery" alone. The leading space stands for punctuation.
-    ends_phrase = np.roll(_among(terms, f" but {STOP_WORDS}"), -1)
+    ends_phrase = _ends_phrase(terms)
     counts = np.zeros((len(terms.words), len(_BEFORE)))
     for column, before in _BEFORE.items():
-        fits = np.roll(_among(terms, before), 1) & (ends_phrase if column == NOUN else True)
+        fits = np.roll(spelled(terms, before), 1) & (ends_phrase if column == NOUN else True)
         counts[:, column] = np.bincount(terms.word_of[fits], minlength=len(terms.words))
     return counts
 
 
+def counted_shares(terms: Terms) -> Floats:
+    """For each distinct word, the share of its uses as "a refund" is used, but not "a phone call"."""
+    return shares(terms, np.roll(spelled(terms, "a an"), 1) & _ends_phrase(terms))
+
+
 def shares_beside(terms: Terms, neighbours: str, offset: int) -> Floats:
     """For each distinct word, the share of its uses with one of these just before (-1) or after (1)."""
-    return shares(terms, np.roll(_among(terms, neighbours), -offset))
+    return shares(terms, np.roll(spelled(terms, neighbours), -offset))
 
 
 def shares(terms: Terms, chosen: Mask) -> Floats:
@@ -47,6 +51,12 @@ def hyphens(tokens: Tokens) -> Mask:
     return inside
 
 
-def _among(terms: Terms, words: str) -> Mask:
+def spelled(terms: Terms, words: str) -> Mask:
+    """Which tokens are one of these space-separated words."""
     wanted = frozenset(words.replace("'", "").split(" "))
     return np.array([word in wanted for word in terms.words], np.bool_)[terms.word_of]
+
+
+def _ends_phrase(terms: Terms) -> Mask:
+    """ "The late delivery" makes a noun of "delivery" alone. The leading space stands for punctuation."""
+    return np.roll(spelled(terms, f" but {STOP_WORDS}"), -1)

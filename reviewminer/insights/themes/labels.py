@@ -1,205 +1,157 @@
-"""Naming a group of phrases in the reviewers' own words."""
+"""Labelling a group of phrases with the one or two names that say the most."""
 
 import math
-from collections import Counter
+import re
 from dataclasses import dataclass, replace
-from typing import Any
 
 import polars as pl
 
 from reviewminer.insights.themes.candidates import NONE
 from reviewminer.insights.themes.definitions import Side
-from reviewminer.insights.themes.forms import Forms
 from reviewminer.insights.themes.lexicon import lexicon
-from reviewminer.insights.themes.vocabulary import DENIAL, DURATION, LEAD, TOPIC, VAGUE
-
-Phrase = dict[str, Any]
-"""A row of the weighed phrases."""
-
-DESCRIBED, NOUN, OUTCOME, RARE_NOUN, GERUND, ADJECTIVE, SAYING = 1.5, 1.0, 0.9, 0.6, 0.55, 0.5, 0.35
-"""How well a name reads: late delivery, refunds, orders not sent, arrival, waiting, rude, don't care."""
+from reviewminer.insights.themes.names import (
+    DESCRIBED,
+    GERUND,
+    LOADED,
+    NOUN,
+    OFTEN,
+    RARE_NOUN,
+    SOMETIMES,
+    Name,
+    Namer,
+    Phrase,
+    described,
+)
+from reviewminer.insights.themes.vocabulary import DURATION
 
 _CONTENDERS = 6
-_SOMETIMES, _OFTEN, _USUALLY = 0.08, 0.2, 0.4  # shares of a word's reviews that put another word with it
-_LOADED = 0.7  # the lean from which a word says what is wrong, or right: "denied", but not "delivered"
-_SECOND_NAME = 0.4  # of the first's standing
-_SYNONYMS = 0.72  # the cosine from which a second name adds nothing: "quick and fast"
+_SECOND_NAME = 0.45  # of the first's standing
+_FEWEST_TO_ADD = 3  # reviews
+_UNRELATED, _SYNONYMS = 0.2, 0.6  # the cosines between which a second name adds something
+_KINDRED = 0.45
 _LONGEST_LABEL = 34
+# "No reply" and "can't log in" say what went wrong. "Won't pay" and "not eat" may only tell a story.
+_READS_ALONE = re.compile(r"(no|too|on|can't|doesn't) \S+|(not|never) (\S+(ed|able)|sent)")
 
 
 @dataclass(frozen=True)
-class Name:
-    text: str
-    fitness: float
-    quality: str = ""  # its opening word, if that describes: "late" (delivery)
-
-
-@dataclass(frozen=True)
-class Labeller:
-    forms: Forms
-    weighed: pl.DataFrame  # every phrase used on this side, best first
+class Labeller(Namer):
     side: Side
 
     def label(self, members: pl.DataFrame) -> Name:
-        """The fittest name among the commonest members, and a second if that adds something."""
+        """The fittest name among the commonest members, and whatever adds most to it."""
         contenders = members.head(_CONTENDERS).to_dicts()
         stems = [phrase["head"] for phrase in contenders]
-        names = [
-            self._name(each, stems) if each["opener"] == NONE else self._pair_name(each)
-            for each in contenders
-        ]
-        standings = [phrase["weight"] * math.exp(0.35 * min(phrase["lean"], 2.5)) for phrase in contenders]
-        vectors = lexicon().vectors_of(self.forms.vocabulary.keys[stems])
-        best, *others = sorted(range(len(names)), key=lambda at: -names[at].fitness * standings[at])
-        name, texts = names[best], [names[best].text]
-        for at in others:
-            adds = standings[at] >= _SECOND_NAME * standings[best] and vectors[at] @ vectors[best] < _SYNONYMS
-            if adds and (both := self._joined(name, names[at])) and len(both) <= _LONGEST_LABEL:
-                if names[at].quality:
-                    return replace(name, text=both)
-                texts.insert(0, both)
-                break
-        if (
-            self.side == "complaint"
-            and name.fitness == NOUN
-            and (trouble := self._trouble(members, texts[0]))
-        ):
-            texts = [f"{text} ({trouble})" for text in texts]
+        named = [(phrase, self.name(phrase, stems)) for phrase in contenders]
+        (lead, name), *others = sorted(named, key=lambda pair: -_standing(pair[0]) * pair[1].fitness)
+        if name.fitness in (NOUN, RARE_NOUN) and not name.quality and lead["opener"] == NONE:
+            name = self._with_quality(lead, name, members)
+        texts = [name.text]
+        for phrase, other in others:
+            common = _standing(phrase) >= _SECOND_NAME * _standing(lead)
+            common |= phrase["reviews"] >= 1.5 * _SECOND_NAME * lead["reviews"]
+            if common and phrase["reviews"] >= _FEWEST_TO_ADD:
+                both = self._joined(lead, name, phrase, other)
+                if both and len(both) <= _LONGEST_LABEL:
+                    if other.quality:
+                        return replace(name, text=both, fitness=max(name.fitness, other.fitness))
+                    texts.insert(0, both)
+                    break
+        if self.side == "complaint" and name.fitness == NOUN and self.forms.vocabulary.english:
+            troubles = [
+                trouble for trouble in self._troubles(lead, members) if not _overlap(texts[0], trouble)
+            ]
+            texts = [f"{text} ({trouble})" for trouble in troubles[:1] for text in texts] + texts
         return replace(name, text=next((text for text in texts if len(text) <= _LONGEST_LABEL), name.text))
 
-    def _trouble(self, members: pl.DataFrame, label: str) -> str | None:
-        """What a bare noun leaves unsaid: emails "(no response)", shipping "(took weeks)"."""
+    def _with_quality(self, noun: Phrase, name: Name, members: pl.DataFrame) -> Name:
+        """ "Fake projects" for "projects", if the group has such a word and reviewers say it of the noun."""
+        partners = self.partners(noun["head"])
+        for phrase in self._louder(noun, members):
+            quality = self.name(phrase, []).quality
+            common = phrase["reviews"] >= 1.5 * OFTEN * noun["reviews"]
+            if quality and common and partners[phrase["head"]] >= max(2, SOMETIMES * phrase["reviews"]):
+                return name if _overlap(quality, name.text) else described(quality, name.text)
+        return name
+
+    def _louder(self, noun: Phrase, members: pl.DataFrame) -> list[Phrase]:
+        """The group's common words that lean much further than its noun."""
+        common = pl.col("reviews") >= max(_FEWEST_TO_ADD, 2 * SOMETIMES * noun["reviews"])
+        return members.filter(common, pl.col("lean") > noun["lean"] + LOADED, opener=NONE).head(4).to_dicts()
+
+    def _joined(self, lead: Phrase, name: Name, phrase: Phrase, other: Name) -> str | None:
+        """Both names as one label, unless the second adds nothing or they read badly together."""
+        likeness = self._likeness(lead["head"], phrase["head"])
+        if name.quality and other.quality and other.subject == name.subject:
+            conjunction = "or" if self.side == "complaint" else "and"
+            adds = likeness < _SYNONYMS + 0.1 and not _overlap(name.text, other.quality)
+            describes = other.subject or self.forms.adjective(phrase["head"])
+            return f"{name.quality} {conjunction} {other.text}" if adds and describes else None
+        if name.fitness not in (DESCRIBED, NOUN, RARE_NOUN, GERUND) or other.fitness not in (DESCRIBED, NOUN):
+            return None
+        if _overlap(name.text, other.text) or likeness < _UNRELATED or other.text.startswith("no "):
+            return None
+        if not self.forms.vocabulary.english:
+            return f"{name.text}, {other.text}"
+        if compound := self._compound(lead, phrase):
+            return None if name.quality or other.quality else compound
+        # "Cancelled orders" is more than another word for "refunds", however alike their uses.
+        qualities = name.quality + other.quality
+        if likeness > _SYNONYMS - 0.1 * bool(qualities) and not qualities.endswith("ed"):
+            return None
+        if not name.quality or other.quality:
+            return f"{name.text} and {other.text}"
+        # A plain noun takes away from "cold food", and "late delivery and refunds" calls the refunds late.
+        return f"{other.text} and {name.text}" if phrase["lean"] > LOADED / 2 else None
+
+    def _compound(self, lead: Phrase, phrase: Phrase) -> str | None:
+        """ "Medical records", not "records and medical"."""
+        stems = [lead["head"], phrase["head"]]
+        pairs = self.weighed.filter(
+            pl.col("opener").is_in(stems),
+            pl.col("head").is_in(stems),
+            pl.col("compound") > 0.6,
+            pl.col("reviews") > 2 * SOMETIMES * lead["reviews"],
+        )
+        return self.forms.as_written(pairs["phrase"][0]) if len(pairs) else None
+
+    def _troubles(self, lead: Phrase, members: pl.DataFrame) -> list[str]:
+        """What a bare noun leaves unsaid: emails "(no response)", shipping "(took weeks)", boxes "(torn)"."""
         forms, roles = self.forms, self.forms.vocabulary.roles
         words = members.filter(opener=NONE)["head"].implode()
         denials = self.weighed.filter(pl.col("head").is_in(words), opener=forms.vocabulary.denial)
+        fewest = max(_FEWEST_TO_ADD, SOMETIMES / 3 * lead["reviews"])
         loaded = pl.concat([members.drop("place"), denials]).filter(
-            pl.col("lean") > _LOADED, pl.col("reviews") >= max(3, _SOMETIMES * max(members["reviews"]))
+            pl.col("lean") > LOADED, pl.col("reviews") >= fewest, pl.col("opener") != NONE
         )
-        for phrase in loaded.sort("reviews", descending=True, maintain_order=True).head(12).to_dicts():
-            if phrase["opener"] == NONE:
-                trouble = forms.adjective(phrase["head"])
-            elif roles[phrase["opener"]] in (DENIAL, LEAD) or roles[phrase["head"]] == DURATION:
-                trouble = forms.as_written(phrase["phrase"])
-            else:
-                continue
-            if trouble and forms.vocabulary.english and not _overlap(label, trouble):
-                return trouble
-        return None
+        troubles: dict[str, float] = {}
+        for phrase in loaded.sort("reviews", descending=True, maintain_order=True).head(8).to_dicts():
+            spellings, timed = forms.spellings(phrase["phrase"]), roles[phrase["head"]] == DURATION
+            likeness = _KINDRED if timed else min(self._likeness(lead["head"], phrase["head"]), _KINDRED)
+            written = max(spellings, key=lambda text: spellings[text] * bool(_READS_ALONE.fullmatch(text)))
+            reviews = phrase["reviews"] * spellings[written] / spellings.total()
+            reads = _READS_ALONE.fullmatch(written) or (timed and written.startswith("took "))
+            if reads and reviews >= fewest and likeness > _UNRELATED and forms.is_finished(phrase["phrase"]):
+                text = forms.with_particle(phrase["phrase"], written) if "'" in written else written
+                troubles[text] = reviews * likeness**2 * (2 if written.startswith("no ") else 1)
+        for phrase in self._louder(lead, members):
+            quality, likeness = self.name(phrase, []).quality, self._likeness(lead["head"], phrase["head"])
+            done = quality.endswith("ed")  # "claims were denied", but not "support responded"
+            said_of_it = self.partners(phrase["head"], after_be=done)[lead["head"]] >= _FEWEST_TO_ADD
+            fits = (
+                said_of_it or (likeness > _KINDRED and not done)
+            ) and likeness < _SYNONYMS + 0.1 * said_of_it
+            if quality and fits and phrase["lean"] > LOADED * (1.5 if done else 0.5):
+                troubles[quality] = phrase["reviews"] * _KINDRED**2 / 2
+        return sorted(troubles, key=troubles.__getitem__, reverse=True)
 
-    def _joined(self, name: Name, other: Name) -> str | None:
-        if name.quality and other.quality:
-            conjunction = "or" if self.side == "complaint" else "and"
-            both = name.text.replace(name.quality, f"{name.quality} {conjunction} {other.quality}", 1)
-            return None if _overlap(name.text, other.quality) else both
-        if (
-            {name.fitness, other.fitness} & {OUTCOME, ADJECTIVE, SAYING}
-            or other.fitness == RARE_NOUN
-            or _overlap(name.text, other.text)
-        ):
-            return None
-        # "Late delivery and refunds" would call the refunds late.
-        first, second = (other, name) if name.quality else (name, other)
-        return f"{first.text}{' and' if self.forms.vocabulary.english else ','} {second.text}"
-
-    def _name(self, word: Phrase, fellows: list[int]) -> Name:
-        stem, reviews, forms = word["head"], word["reviews"], self.forms
-        if adjective := forms.adjective(stem):
-            if word["lean"] < 0:  # as "expensive" is, in praise of an insurer that paid
-                return Name(adjective, SAYING)
-            partners = self._partners(stem)
-            among_fellows = Counter({fellow: partners[fellow] for fellow in fellows})
-            return _described(
-                adjective, self._noun(partners, _SOMETIMES * reviews) or self._noun(among_fellows, 0)
-            )
-
-        noun = forms.noun(stem)
-        participle = forms.participle(stem) if word["lean"] > _LOADED else None
-        if participle:
-            partners = self._partners(stem, after_be=not participle.endswith("ing"))
-            if subject := self._noun(partners, (_OFTEN if noun else _SOMETIMES) * reviews):
-                return _described(participle, subject)
-        is_noun = forms.is_often_noun(stem)
-        for pair in self._pairs(stem).head(3).to_dicts():
-            denied = forms.vocabulary.roles[pair["opener"]] == DENIAL and not is_noun
-            if pair["reviews"] >= max(3, _USUALLY * (0.7 if denied else 1) * reviews):
-                name = self._pair_name(pair)
-                if name.fitness >= OUTCOME or (denied and not noun):
-                    return name
-        if noun:
-            return Name(noun, NOUN if is_noun else RARE_NOUN)
-        if gerund := forms.usual_form(stem, "ing"):
-            return Name(gerund, GERUND)
-        return _described(participle, None) if participle else Name(forms.as_written(word["phrase"]), SAYING)
-
-    def _pair_name(self, pair: Phrase) -> Name:
-        forms, opener, head = self.forms, pair["opener"], pair["head"]
-        written, roles = forms.as_written(pair["phrase"]), forms.vocabulary.roles
-        first, last = written.split()[0], written.split()[-1]
-        if roles[opener] == DENIAL:
-            return self._denial_name(pair, written)
-        if first == last and "-" in written:
-            return Name(written, NOUN) if forms.noun(head) else _described(written, None)
-        if (
-            pair["compound"] > 0.6
-            and roles[opener] >= VAGUE
-            and forms.is_noun(last)
-            and not forms.is_verb(first)
-        ):
-            if not forms.is_adjective(first):
-                return Name(written, NOUN)
-            return Name(written, SAYING) if roles[head] == DURATION else _described(first, forms.noun(head))
-        # "Close my account" and "account was closed" are both "closed accounts".
-        done = self.weighed.filter(pl.col("with_be") > 0.15, opener=head, head=opener, link=NONE)
-        participle = forms.usual_form(opener, "ed")
-        if participle and forms.is_often_noun(head) and done["reviews"].sum() >= _SOMETIMES * pair["reviews"]:
-            return _described(participle, forms.noun(head))
-        return Name(written, SAYING)
-
-    def _denial_name(self, denial: Phrase, written: str) -> Name:
-        """ "Orders not received" from "never received my order", "app not working" from "doesn't work"."""
-        uses, verb = self.forms.uses, denial["head"]
-        if outcome := self.forms.usual_form(verb, "ed", "paid", "ing"):
-            places = uses.filter(phrase=denial["phrase"])["last"].implode()
-            objects = uses.filter(pl.col("first").is_in(places), pl.col("opener") != NONE, link=NONE)["head"]
-            nouns = self._partners(verb, after_be=True) if outcome.endswith("ing") else Counter(objects)
-            if subject := self._noun(nouns, _SOMETIMES * denial["reviews"]):
-                return Name(f"{subject} not {outcome}", OUTCOME)
-        return Name(written, NOUN if written.startswith("no ") else SAYING)
-
-    def _pairs(self, stem: int) -> pl.DataFrame:
-        with_stem = (pl.col("opener") == stem) | (pl.col("head") == stem) & (pl.col("opener") != NONE)
-        return self.weighed.filter(with_stem, link=NONE).sort("reviews", descending=True, maintain_order=True)
-
-    def _partners(self, stem: int, after_be: bool = False) -> Counter[int]:
-        """The reviews that pair each stem with this one, in either order: "rude staff", "staff were rude".
-
-        With `after_be`, the second order must occur: "claim was denied", but not "called the shop".
-        """
-        partners: Counter[int] = Counter()
-        passive: dict[int, float] = {}
-        pairs = self._pairs(stem).select("opener", "head", "reviews", "with_be").head(30)
-        for opener, head, reviews, with_be in pairs.iter_rows():
-            partners[head if opener == stem else opener] += reviews
-            passive[opener] = reviews * with_be
-        least = 0.07 * after_be
-        return Counter({at: count for at, count in partners.items() if passive.get(at, 0) >= least * count})
-
-    def _noun(self, counts: Counter[int], fewest: float) -> str | None:
-        """The commonest of these stems that is a noun."""
-        for stem, count in counts.most_common(8):
-            role = self.forms.vocabulary.roles[stem]
-            is_noun = role == VAGUE or (role == TOPIC and self.forms.is_often_noun(stem))
-            if count >= max(2, fewest) and is_noun and (noun := self.forms.noun(stem)):
-                usual = (pl.col("compound") > 0.6) & (
-                    pl.col("uses") > _USUALLY * self.forms.vocabulary.uses[stem]
-                )
-                longer = self.weighed.filter(usual, opener=stem)["phrase"]  # "rude customer" (service)
-                return self.forms.as_written(longer[0]) if len(longer) else noun
-        return None
+    def _likeness(self, stem: int, other: int) -> float:
+        one, two = lexicon().vectors_of(self.forms.vocabulary.keys[[stem, other]])
+        return float(one @ two) if one.any() and two.any() else _KINDRED
 
 
-def _described(quality: str, noun: str | None) -> Name:
-    return Name(f"{quality} {noun}", DESCRIBED, quality) if noun else Name(quality, ADJECTIVE, quality)
+def _standing(phrase: Phrase) -> float:
+    return float(phrase["weight"] * math.exp(0.35 * min(phrase["lean"], 2.5)))
 
 
 def _overlap(one: str, other: str) -> bool:

@@ -20,6 +20,7 @@ def mentions(tokens: Tokens, themes: Sequence[Theme], model: Model) -> pl.DataFr
     """A row for each use of a theme's phrase, in the order of the text.
 
     row: the review. theme, phrase: places in `themes` and in that theme's phrases.
+    in_label: the theme's label has that phrase's words.
     first, last: the phrase's tokens. clause: its number in the batch.
     stars: the model's score for the clause, null if it has none.
     complaint, praise: how the clause is judged, on the sides that the theme counts on.
@@ -47,7 +48,7 @@ def mentions_in(tokens: Tokens, themes: Sequence[Theme], clauses: Clauses) -> pl
         praise=clauses.on("praise")[clause],
     )
     return found.join(phrases, on="key", maintain_order="left_right").select(
-        *("row", "theme", "phrase", "first", "last", "clause", "stars"),
+        *("row", "theme", "phrase", "in_label", "first", "last", "clause", "stars"),
         complaint=pl.col("complaint") & pl.col("counts_complaints"),
         praise=pl.col("praise") & pl.col("counts_praise"),
     )
@@ -59,16 +60,18 @@ def _phrase_table(themes: tuple[Theme, ...]) -> pl.DataFrame:
     with np.errstate(over="ignore"):  # keys wrap around on purpose
         for number, theme in enumerate(themes):
             sides = theme.counts_as("complaint"), theme.counts_as("praise")
-            for place, terms in enumerate(phrase_terms(theme.phrases)):
+            label, *phrases = phrase_terms([theme.label, *theme.phrases])
+            for place, terms in enumerate(phrases):
                 if terms:
                     key = int(reduce(join, map(np.uint64, terms)))
-                    rows.append((key, terms[-1], len(terms), number, place, *sides))
+                    rows.append((key, terms[-1], len(terms), number, place, set(terms) <= set(label), *sides))
     schema = {
         "key": pl.UInt64,
         "last_term": pl.UInt64,
         "length": pl.Int32,
         "theme": pl.Int32,
         "phrase": pl.Int32,
+        "in_label": pl.Boolean,
         "counts_complaints": pl.Boolean,
         "counts_praise": pl.Boolean,
     }

@@ -76,11 +76,13 @@ class Tally:
     def ranked(self, side: Side, themes: Sequence[Theme], site: str) -> tuple[MeasuredTheme, ...]:
         """The themes mentioned on a side, by how many reviews mention them and how strongly."""
         tally, measured = self.sides[side], []
+        quoted: set[str] = set()
         for at in np.argsort(-tally.weights, kind="stable")[: np.count_nonzero(tally.reviews)].tolist():
             theme, reviews, ratings = themes[at], int(tally.reviews[at]), _sums(tally.ratings[at])
             effect, interval = stars_effect(ratings, tally.baseline, self.rated)
             figures = reviews, reviews / self.reviews, ratings.mean, effect, interval
-            quotes = choose_quotes(tally.quotes.filter(theme=at), theme.label)
+            quotes = choose_quotes(tally.quotes.filter(theme=at), theme.label, quoted)
+            quoted.update(quote.text for quote in quotes)
             measured.append(MeasuredTheme(site, theme.label, theme.phrases, *figures, quotes))
         return tuple(measured)
 
@@ -104,7 +106,7 @@ def stars_effect(theme: Sums, baseline: Sums, rated: int) -> tuple[float, Interv
     if not theme.count or baseline.count < _FEWEST_TO_COMPARE:
         return None, None
     share = theme.count / rated
-    gap = Gap.of([(share, theme), (-share, baseline)])
+    gap = Gap.of([(share, theme, baseline)])
     error = math.sqrt(gap.error**2 + gap.size**2 * (1 - share) / theme.count)
     return gap.size, replace(gap, error=error).interval(0.05)
 

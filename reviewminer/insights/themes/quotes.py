@@ -1,13 +1,16 @@
 """Choosing short, verbatim quotes that make a theme's point."""
 
 import datetime
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from reviewminer.insights.themes import generic
 from reviewminer.insights.themes.clauses import Clauses
 from reviewminer.insights.themes.terms import phrase_terms
+from reviewminer.text.stopwords import among
 from reviewminer.text.tokens import OPENS_SENTENCE, Tokens
 
 _QUOTES, _CANDIDATES = 3, 20
@@ -31,11 +34,15 @@ def quote_candidates(
         pl.col("row", "stars", "first", "last").first(),
         pl.col("phrase").min(),
         hits=pl.col("phrase").n_unique(),
+        in_label=pl.col("phrase").filter("in_label").n_unique(),
     )
     clause, row = spoken["clause"].to_numpy(), spoken["row"].to_numpy()
     opening, closing = clauses.bounds[clause], clauses.bounds[clause + 1] - 1
     opens_sentence = np.append(tokens.flags & OPENS_SENTENCE > 0, True)
+    verdicts_so_far = np.append(0, among(tokens, generic.OPINION).cumsum())
     spoken = spoken.with_columns(
+        force=clauses.force[clause],
+        verdicts=verdicts_so_far[closing + 1] - verdicts_so_far[opening],
         opening=opening,
         closing=closing,
         length=tokens.ends[closing] - tokens.starts[opening],
@@ -45,10 +52,13 @@ def quote_candidates(
     )
     lean = pl.col("stars") - 3
     merit = (
-        lean.abs().clip(upper_bound=1.6)
+        0.5 * lean.abs().clip(upper_bound=1.6)
+        + pl.col("force").clip(upper_bound=0.8)
+        - 0.25 * pl.col("verdicts").clip(upper_bound=2)  # "a scam, avoid" does not say what happened
         + 0.25
         * ((pl.col("rating").fill_null(3) - 3) * lean.sign()).clip(upper_bound=1)  # a check on the model
-        + 0.3 * pl.col("hits").clip(upper_bound=3)
+        + 0.25 * pl.col("hits").clip(upper_bound=3)
+        + 0.35 * pl.col("in_label").clip(upper_bound=2)
         - 0.2 * pl.col("phrase").log1p()
         - 0.2 * pl.len().over("clause")  # about one theme, not several
         + 0.4 * pl.col("whole")
@@ -77,10 +87,14 @@ def best_candidates(candidates: pl.DataFrame) -> pl.DataFrame:
     return ranked.filter(pl.int_range(pl.len()).over("theme") < _CANDIDATES)
 
 
-def choose_quotes(candidates: pl.DataFrame, label: str) -> tuple[Quote, ...]:
-    """From one theme's candidates, those that use its label's words and are least like each other."""
+def choose_quotes(candidates: pl.DataFrame, label: str, quoted: Set[str] = frozenset()) -> tuple[Quote, ...]:
+    """From one theme's candidates, those that use its label's words and are least like each other.
+
+    What is `quoted` already, under another theme, comes last.
+    """
     named, *terms = map(set, phrase_terms([label, *candidates["text"]]))
     merits = candidates["merit"].to_numpy() + [0.5 * len(each & named) / max(len(named), 1) for each in terms]
+    merits -= [10 * (text in quoted) for text in candidates["text"]]
     quotes: list[Quote] = []
     while len(quotes) < _QUOTES and np.isfinite(merits).any():
         best = int(merits.argmax())

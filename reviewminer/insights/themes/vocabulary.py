@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from reviewminer.arrays import Bounds, Floats, Keys, Mask
+from reviewminer.arrays import Bounds, Floats, Keys, Mask, Weights
 from reviewminer.insights.themes import generic, grammar
 from reviewminer.insights.themes.lexicon import lexicon
 from reviewminer.insights.themes.terms import NOT, Terms, stem_keys, stems_of
@@ -20,7 +21,7 @@ UNUSABLE, LINK, LEAD, DENIAL, DURATION, VAGUE, OUTCOME, TOPIC = range(8)
 """A link only joins ("easy to use") and a lead only opens ("on hold"). From DURATION up a word tells
 something, but only a topic does so alone."""
 
-_LONGEST_NAME = 40
+_LONGEST_NAME, _MISSPELT = 40, 0.85
 _LEXICON_USES = 10  # what is known of a word in general counts for this many uses on the site
 _ONLY_ENGLISH = "the and of to it my with they this that for but not very good"
 _ENGLISH_SHARE = 0.04  # of tokens; English reviews have about 0.17
@@ -42,6 +43,7 @@ class Vocabulary:
     stems: list[str]
     keys: Keys
     roles: Bounds
+    people: Mask  # "drivers who", "the agent said"
 
     @cached_property
     def uses(self) -> Floats:
@@ -65,6 +67,7 @@ def read_vocabulary(tokens: Tokens, terms: Terms, model: Model, sites: Sequence[
     known = lexicon().contexts_of(stem_keys(terms.words))
     names = [re.sub(r"[\W_]", "", re.split(r"[./]", site)[0]) for site in sites]
     listed = _listed_roles()
+    speaks = grammar.shares_beside(terms, "who said told says asked", 1)
     vocabulary = Vocabulary(
         english=bool(among(tokens, _ONLY_ENGLISH).sum() > _ENGLISH_SHARE * len(tokens.keys)),
         hyphens=grammar.hyphens(tokens),
@@ -76,12 +79,13 @@ def read_vocabulary(tokens: Tokens, terms: Terms, model: Model, sites: Sequence[
         stems=stems,
         keys=stem_keys(stems),
         roles=np.array([listed.get(stem, TOPIC) for stem in stems], np.int64),
+        people=np.bincount(stem_of, uses * speaks) > 0.01 * np.bincount(stem_of, uses),
     )
     roles, unlisted, mostly = vocabulary.roles, vocabulary.roles == TOPIC, vocabulary.mostly
     if vocabulary.english:
         vague, unusable = (
             _broad_nouns(tokens, terms, vocabulary),
-            _adverbs_and_names(tokens, terms, vocabulary),
+            _adverbs_and_names(tokens, terms, vocabulary, known),
         )
     else:
         vague, unusable = _verdicts(vocabulary, model), _short_words(vocabulary)
@@ -90,48 +94,58 @@ def read_vocabulary(tokens: Tokens, terms: Terms, model: Model, sites: Sequence[
     roles[unlisted & (unusable | mostly([not word[:1].isalpha() for word in terms.words]))] = UNUSABLE
     ends_compound = mostly(grammar.shares(terms, np.roll(vocabulary.hyphens, 1)), 0.3)  # "pre-existing"
     roles[~unlisted & (roles == UNUSABLE) & ends_compound] = VAGUE
+    roles[mostly(_nicknames(tokens, terms, names, known))] = UNUSABLE
     roles[[places[stem] for stem in ("", *stems_of(names)) if stem in places]] = UNUSABLE
     return vocabulary
 
 
 def _naming(terms: Terms, names: Sequence[str]) -> Mask:
     """The tokens of "Trade Print" in reviews of tradeprint.example, but no other "print"."""
-    places = {word: at for at, word in enumerate(terms.words) if word}
+    words = set(terms.words)
     naming = np.zeros(len(terms.word_of), np.bool_)
     for name in (name for name in names if len(name) <= _LONGEST_NAME):
         for one, two in combinations_with_replacement(range(1, len(name)), 2):
             parts = [part for part in (name[:one], name[one:two], name[two:]) if part]
-            if all(part in places for part in parts):
-                follow = [np.roll(terms.word_of, -at) == places[part] for at, part in enumerate(parts)]
+            if words.issuperset(parts):
+                follow = [np.roll(grammar.spelled(terms, part), -at) for at, part in enumerate(parts)]
                 for at in range(len(parts)):
                     naming |= np.roll(np.all(follow, axis=0), at)
     return naming
 
 
+def _nicknames(tokens: Tokens, terms: Terms, names: Sequence[str], known: Weights) -> Mask:
+    """The name cut short ("ACME" for acmetools.example) or misspelt. A row a distinct word."""
+    proper = (_capital_shares(tokens, terms, acronyms=True) > 0.3) | ~known.any(axis=1)
+    close = {word for name in names for word in get_close_matches(name, terms.words, 20, _MISSPELT)}
+    short = np.array([len(word) > 2 and any(name.startswith(word) for name in names) for word in terms.words])
+    nicknames: Mask = proper & (short | np.isin(terms.words, list(close)))
+    return nicknames
+
+
 def _broad_nouns(tokens: Tokens, terms: Terms, vocabulary: Vocabulary) -> Mask:
     """What is reviewed ("this hotel"), the writer's own ("my dog"), and things in nearly every review.
 
-    People ("drivers who") and deeds ("returned") can be put right however often they are named.
+    People and deeds ("returned") can be put right however often they are named.
     """
     mostly, contexts = vocabulary.mostly, vocabulary.contexts
     deeds = mostly([word.endswith(("ed", "ing")) for word in vocabulary.words], 0.05)
     qualities = mostly(contexts[:, grammar.ADJECTIVE], 0.2)
-    people = mostly(grammar.shares_beside(terms, "who said told says asked", 1), 0.01)
     everywhere = vocabulary.uses > max(_EVERYWHERE * len(tokens), _FEWEST_FOR_EVERYWHERE)
-    things = everywhere & ~deeds & ~qualities & ~people
+    things = everywhere & ~deeds & ~qualities & ~vocabulary.people
     return things | mostly(contexts[:, grammar.THIS], 0.1) | mostly(contexts[:, grammar.MY], 0.35)
 
 
-def _adverbs_and_names(tokens: Tokens, terms: Terms, vocabulary: Vocabulary) -> Mask:
+def _adverbs_and_names(tokens: Tokens, terms: Terms, vocabulary: Vocabulary, known: Weights) -> Mask:
     """Also stray letters, and words that never meet English grammar: those of another language."""
     mostly, contexts = vocabulary.mostly, vocabulary.contexts
-    stray = [
-        len(word) < 2 or (word.endswith("ly") and stem != word)
-        for word, stem in zip(terms.words, terms.stems, strict=True)
+    in_ly = [
+        word.endswith("ly") and stem != word for word, stem in zip(terms.words, terms.stems, strict=True)
     ]
-    adverbs = mostly(stray, 0.9) & ~mostly(contexts[:, grammar.NOUN], 0.15)
-    foreign = ~mostly(contexts[:, : grammar.THIS].sum(axis=1), 0.02) & (vocabulary.uses > 5)
-    return adverbs | foreign | mostly(_capital_shares(tokens, terms))
+    adverbs = mostly(in_ly, 0.9) & ~mostly(contexts[:, grammar.NOUN], 0.15)
+    letters = mostly([len(word) < 2 for word in terms.words])
+    grammatical = np.maximum(contexts, known)[:, : grammar.THIS].sum(axis=1)
+    foreign = ~mostly(grammatical, 0.02) & (vocabulary.uses > 5)
+    return adverbs | letters | foreign | mostly(_capital_shares(tokens, terms))
 
 
 def _verdicts(vocabulary: Vocabulary, model: Model) -> Mask:
@@ -166,10 +180,10 @@ def _listed_roles() -> dict[str, int]:
     return {stem: role for role, words in lists.items() for stem in stems_of(words.replace("'", "").split())}
 
 
-def _capital_shares(tokens: Tokens, terms: Terms) -> Floats:
+def _capital_shares(tokens: Tokens, terms: Terms, acronyms: bool = False) -> Floats:
     """Names of people and brands keep their capital inside a sentence."""
     codes = np.frombuffer(tokens.text.encode("ascii", "replace"), np.uint8)
     capitals = (codes >= ord("A")) & (codes <= ord("Z"))
-    named = capitals[tokens.starts] & ~capitals[tokens.ends - 1]
+    named = capitals[tokens.starts] & (acronyms | ~capitals[tokens.ends - 1])
     inside = tokens.flags & (OPENS_SENTENCE | IN_TITLE) == 0
     return np.bincount(terms.word_of, named & inside) / (np.bincount(terms.word_of, inside) + 0.5)
