@@ -44,6 +44,10 @@ reviews = st.fixed_dictionaries(
             ["source_id", "product", "title", "text", "author", "url", "reply"], st.none() | words
         ),
     }
+).filter(
+    lambda review: (
+        review["rating"] or any((review[name] or "").strip("\0").split() for name in ("title", "text"))
+    )
 )
 
 

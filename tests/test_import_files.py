@@ -150,7 +150,19 @@ def test_one_stray_byte_is_one_bad_row(take):
     assert column("text") == ["Très bon", "It’s fine"]
 
 
-def test_the_encoding_can_be_named(take):
+def test_commas_in_a_file_of_one_column_are_text(take):
+    texts = ["Boils fast, really.", "The lid broke.", "Fine, but short, sadly."]
+    take("\n".join(["review", *texts]))
+    assert column("text") == texts
+
+
+def test_a_title_does_not_make_a_table_one_column(take):
+    take("Reviews\nArvio,Teksti\n5,Keittää veden nopeasti; hyvä\n1,Kansi meni heti rikki\n")
+    assert column("rating") == [5, 1]
+
+
+def test_a_guessed_encoding_is_told_and_another_can_be_named(take):
+    assert "read as Windows-1252" in take("rating,text\n5,Größe\n".encode("cp1252")).files[0].notes[0]
     take("rating,text\n5,Größe\n".encode("cp850"), encoding="cp850")
     assert column("text") == ["Größe"]
 
@@ -162,6 +174,10 @@ def test_the_encoding_can_be_named(take):
         ("date,rating\n03/04/2025,5\n", "--month-first", {"day_first": False}, "date", ["2025-03-04"]),
         ("rating\n1\n2\n7\n7\n4\n", "--scale 5", {"scale": 5}, "rating", [1, 2, 4]),
         ("rating\n100\n50\n75\n", "--scale 0-100", {"scale": "0-100"}, "rating", [5, 3, 4]),
+        ("score\n1\n0\n", "--scale 0-1", {"scale": "0-1"}, "rating", [5, 1]),
+        ("score\n1\n-1\n", "--scale -1-1", {"scale": "-1-1"}, "rating", [5, 1]),
+        ("rating\n0\n4\n0\n2\n0\n", "--scale 0-4", {"scale": "0-4"}, "rating", [1, 5, 1, 3, 1]),
+        ("Text,Body\nGood,Bad\n", r"text=1\+2", {"columns": {"text": "1 + body"}}, "text", ["Good\nBad"]),
         ("rating,stars\n1,5\n", "--column rating=2", {"columns": {"rating": 2}}, "rating", [5]),
         ("Review,Comment\nGood,Bad\n", "--column text=", {"columns": {"text": "comment"}}, "text", ["Bad"]),
     ],
@@ -240,9 +256,10 @@ def test_every_sheet_is_read_and_alike_anonymous_reviews_all_count(take):
         ('[{"rating": 5},\n{"rating": ', "not valid JSON .*line 2"),
         ('{"a":' * 100 + "1" + "}" * 100, "nested more than 64"),
         ("[" * 100_000, "nested more than 64"),
+        ('{"reviews": []}', "no list of records"),
         ("<html><title>Just a moment...</title></html>", "bot check"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_what_cannot_be_read_gets_its_cause(take, content, cause):
     with pytest.raises(SourceError, match=cause):

@@ -78,6 +78,7 @@ def test_a_rating_in_any_wording(halves, wording, digits, point):
         ("★★★½☆", 3.5),
         ("⭐️⭐️", 2),
         ("4½", 4.5),
+        ("0.5", 1),
         ("FIVE", 5),
         ("10/10", 5),
         ("1/10", 1),

@@ -40,9 +40,9 @@ def import_files(
         list[str] | None,
         Option(
             metavar="FIELD=HEADER_OR_POSITION",
-            help="Choose a field's column; positions count from 1, and FIELD= leaves it out. Fields: rating,"
-            " text, title, date, edited, reply, source, site, source_id, product, author, url, helpful,"
-            " verified.",
+            help="Choose a field's column; positions count from 1, FIELD= leaves it out, and text=A+B joins"
+            " columns. Fields: rating, text, title, date, edited, reply, source, site, source_id, product,"
+            " author, url, helpful, verified.",
         ),
     ] = None,
     day_first: Annotated[

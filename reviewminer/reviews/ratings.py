@@ -16,7 +16,7 @@ _LEAD = r"(?:[^\W\d_]{2,}[ :_]+)*"  # "Rated ", "Bewertet mit "
 _FRACTION = re.compile(rf"{_LEAD}{_NUMBER} ?{_STARS}? ?{_OUT_OF} ?{_NUMBER}(?: ?{_STARS}\D*|\.)?")
 _SCALE_FIRST = re.compile(rf"{_NUMBER} ?(?:つ星のうち|üzerinden|점 만점에) ?{_NUMBER} ?{_STARS}?")
 _PERCENT = re.compile(rf"{_NUMBER} ?%")
-_PLAIN = re.compile(rf"(?:(?:rat\w+|score|note|{_STARS}):? ?)?\+?{_NUMBER}(?: [-–=] \D+| ?\(\D+\)|\.)?")
+_PLAIN = re.compile(rf"(?:(?:rat\w+|score|note|{_STARS}):? ?)?([+-]?){_NUMBER}(?: [-–=] \D+| ?\(\D+\)|\.)?")
 _COUNTED = re.compile(rf"{_LEAD}{_NUMBER}[ _-]?{_STARS}\D*")
 _DRAWN = re.compile(r"([★⭐🌟*]*)(\.5|[⯨⯪])?([☆✩✰]*)")
 _WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
@@ -33,12 +33,12 @@ def parse_rating(value: str, *, best: float | None = None, worst: float | None =
     if stated is not None and stated != best:
         best, worst = stated, 0 if stated == 100 else None
     best = 5 if best is None else best
-    # Zero is the bottom of many wider scales, but among stars it is a placeholder or a slip.
-    lowest = worst if worst is not None else 1 if best == 5 else 0
+    # Zero is the bottom of many wider scales, but among stars it is a placeholder or a slip; half a star is not.
+    lowest = worst if worst is not None else 0 if best != 5 else 0.5 if number == 0.5 else 1
     worst = 1 if worst is None else worst
     if not (lowest <= number <= best and worst < best):
         raise ValueError(f"the rating {value.strip()!r} is not between {worst:g} and {best:g}")
-    stars = number if best == 5 else round(1 + 4 * (number - worst) / (best - worst), 4)
+    stars = number if best == 5 and worst >= 0 else round(1 + 4 * (number - worst) / (best - worst), 4)
     return max(1.0, stars)
 
 
@@ -50,7 +50,7 @@ def read_rating(value: str) -> tuple[float, float | None] | None:
     if len(text) <= _LONGEST:
         text = _HALF.sub(".5", _WORD.sub(lambda word: _WORDS[word[0]], text))
         if match := _PLAIN.fullmatch(text):
-            return _number(match[1]), None
+            return _number(match[1] + match[2]), None
         if (match := _FRACTION.fullmatch(text)) and _number(match[2]) >= 3:
             return _number(match[1]), _number(match[2])
         if match := _SCALE_FIRST.fullmatch(text):

@@ -50,8 +50,9 @@ def _kaggle_chunks(database: sqlite3.Connection) -> Iterator[pl.DataFrame]:
     joined = ", ".join(
         f"CAST(group_concat(ifnull({name}, ''), :between) AS BLOB)" for name in _KAGGLE_COLUMNS
     )
-    chunk = f"SELECT rowid AS position, * FROM Reviews WHERE rowid > :after ORDER BY rowid LIMIT {CHUNK_ROWS}"
-    query = f"SELECT count(*), max(position), {joined} FROM ({chunk})"
+    ids = f"SELECT rowid AS position FROM Reviews WHERE rowid > :after ORDER BY rowid LIMIT {CHUNK_ROWS}"
+    chunk = f"rowid > :after AND rowid <= (SELECT max(position) FROM ({ids}))"
+    query = f"SELECT count(*), max(rowid), {joined} FROM Reviews WHERE {chunk}"
     first, after, between = 1, -(2**63), "\x1f"
     while True:
         rows, last, *values = database.execute(query, {"after": after, "between": between}).fetchone()

@@ -7,13 +7,13 @@ import polars as pl
 
 from reviewminer.errors import UsageError
 from reviewminer.messages import counted
-from reviewminer.reviews.batch import conform
+from reviewminer.reviews.batch import COLUMNS, conform
 from reviewminer.reviews.dates import parse_dates
 from reviewminer.reviews.ratings import parse_rating
 from reviewminer.reviews.sites import site_name
 from reviewminer.sources import limits
 from reviewminer.sources.files import cells, formulas
-from reviewminer.sources.files.layouts import source_name
+from reviewminer.sources.files.layouts import OUR_IDS, source_name
 from reviewminer.sources.files.survey import Settings, survey
 from reviewminer.sources.files.table import LINE, UNDECODABLE, Rejection, Table, each_distinct, read_ahead
 
@@ -36,7 +36,8 @@ class Conversion:
         self._layout = self._survey.layout
         self.sheet, self.cut_short = table.sheet, table.cut_short
         self.columns, self.notes = self._survey.columns, self._survey.notes
-        self.unused = [name for name in table.columns if name not in self.columns.values()]
+        used = {part for name in self.columns.values() for part in table.parts_of(name)}
+        self.unused = [name for name in table.columns if name not in used]
         self.named_after_file = False
         self._undated = 0
 
@@ -95,7 +96,8 @@ class Conversion:
         return tidy.filter(pl.col(LINE).ne_missing(self._survey.totals_line)).collect()
 
     def _unless_blank(self, name: str) -> pl.Expr:
-        if self._layout.exported or name in ("title", "text"):  # "None" and "-" are things that people write
+        # "None" and "-" are things that people write.
+        if name in ("title", "text") or (self._layout.exported and COLUMNS[name] == pl.String):
             return pl.when(pl.col(name).str.contains(r"[^\s\x00]")).then(name)
         return cells.unless_blank(pl.col(name))
 
@@ -109,9 +111,8 @@ class Conversion:
             pl.max_horizontal(fields.str.len_chars()) > limits.REVIEW_CHARACTERS,
             f"it is longer than the limit of {limits.REVIEW_CHARACTERS:,} characters",
         )
-        if not self._layout.exported:
-            content = [name for name in ("rating", "title", "text") if name in self.columns]
-            yield _fault(pl.all_horizontal(pl.col(content).is_null()), "it has no rating and no text")
+        content = [name for name in ("rating", "title", "text") if name in self.columns]
+        yield _fault(pl.all_horizontal(pl.col(content).is_null()), "it has no rating and no text")
 
     def _ratings(self, written: pl.Series) -> tuple[pl.Series, pl.Series]:
         """Each row's stars, and each row's fault."""
@@ -138,6 +139,8 @@ class Conversion:
             }
             if self._layout.holds_html:
                 writing = {name: cells.without_markup(texts) for name, texts in writing.items()}
+            if "title" in writing:
+                writing["title"] = cells.without_stars(writing["title"])
             values |= writing
             if "reply" in writing:
                 values |= {"reply": cells.reply_texts(writing["reply"]), "replied": pl.lit(False)}
@@ -158,7 +161,7 @@ class Conversion:
         if "source" not in self.columns:
             return pl.lit(self._survey.source)
         # In other people's files the column may also hold "email" or "organic", which are not platforms.
-        trusted = self._layout.id_column == "sourceid" or "source" in self._settings.columns
+        trusted = self._layout.columns == OUR_IDS or "source" in self._settings.columns
         name = str if self._layout.exported else partial(source_name, known_only=not trusted)
         return each_distinct(rows["source"], name, pl.String()).fill_null(self._survey.source)
 

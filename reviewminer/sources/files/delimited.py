@@ -152,7 +152,7 @@ def _lines(text: str) -> list[str]:
 def _sniff(lines: list[str], final: bool, asked_for: Collection[str]) -> tuple[_Dialect, Header, int]:
     """The dialect that gives the best header and the most even rows, and the lines above the data."""
     text = "".join(lines)
-    dialects = [_Dialect(delimiter) for delimiter in _DELIMITERS if delimiter in text or delimiter == ","]
+    dialects = [_Dialect(delimiter) for delimiter in _DELIMITERS if delimiter in text + ",\t"]
     if _ESCAPED_QUOTE.search(text) and not _DOUBLED_QUOTE.search(text):
         dialects = [_Dialect(dialect.delimiter, backslashes=True) for dialect in dialects] + dialects
     trials = []
@@ -162,7 +162,8 @@ def _sniff(lines: list[str], final: bool, asked_for: Collection[str]) -> tuple[_
         header = find_header(rows[:HEAD_ROWS], asked_for)
         widths = Counter(len(row) for row in rows[header.rows_above_data :] if row)
         evenness = widths[len(header.names)] / max(widths.total(), 1) * (len(header.names) > 1)
-        rank = (evenness > 0.5 and header.fields_named >= 2, header.fields_named, evenness)
+        plain = header.fields_named >= 2
+        rank = (plain and evenness > 0.5, plain, not plain and evenness > 0.7, header.fields_named, evenness)
         above = records[header.rows_above_data - 1][1] if header.rows_above_data else 0
         trials.append((rank, dialect, header, above))
     return max(trials, key=lambda trial: trial[0])[1:]

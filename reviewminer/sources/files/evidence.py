@@ -53,7 +53,7 @@ def fits(field: str, values: pl.Series) -> bool:
         case "verified":
             return share(values.str.to_lowercase().is_in(TRUE + FALSE)) > 0.5
         case "author":
-            return share(values.str.contains(f"(?i){_LINK}|^(?:true|false)$")) < 0.5
+            return share(values.str.contains(f"(?i){_LINK}|^(?:true|false|[0-9]{{1,3}})$")) < 0.5
         case "source":
             return any(map(platform_of, values.unique()))
         case "source_id":
@@ -103,6 +103,10 @@ def are_profile_links(values: pl.Series) -> bool:
     return bool(len(values)) and all(map(profiled_site, values.unique()))
 
 
+def hardly_vary(values: pl.Series) -> bool:
+    return len(values) >= 10 and values.n_unique() <= len(values) / 10
+
+
 def mean_length(values: pl.Series) -> float:
     return _mean(values.str.len_chars())
 
@@ -118,7 +122,7 @@ def rating_numbers(values: pl.Series) -> pl.Series:
 
     def number(value: str) -> float | None:
         with suppress(ValueError):
-            if (reading := read_rating(value)) and reading[0] <= 100:
+            if (reading := read_rating(value)) and -5 <= reading[0] <= 100:
                 return reading[0]
         return None
 

@@ -117,7 +117,7 @@ def _document_chunks(table: Table, text: str) -> Iterator[pl.DataFrame]:
         ) from error
     except RecursionError:
         raise SourceError(f"It is {_TOO_DEEP}; export the reviews as a plain list.") from None
-    records = _review_list(documents)
+    records = [record for record in _review_list(documents) if not _holds_reviews(record)]
     if not records:
         raise NotReviews("It holds no list of records; give a JSON file with an object for each review.")
     for start in range(0, len(records), CHUNK_ROWS):

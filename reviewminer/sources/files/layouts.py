@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reviewminer.reviews.batch import COLUMNS
 from reviewminer.sources.files.vocabulary import compact
 
 FINE_FOODS = "amazon-fine-foods"
+OUR_IDS = {"source_id": "sourceid"}
 _ADDED_BY_A_MODEL = {"predicted", "sentiment"}
 
 
@@ -16,7 +17,8 @@ class Layout:
     source: str | None = None
     site: str | None = None
     holds_html: bool = False
-    id_column: str | None = None  # holds true ids, however small
+    # Compact names that say too little elsewhere. A `source_id` here holds true ids, however small.
+    columns: dict[str, str] = field(default_factory=dict)
     ours: bool = False  # in the columns of our export, so its values are already uniform
     exported: bool = False  # with every column of our export, so we wrote it
 
@@ -25,7 +27,7 @@ _AMAZON = Layout("amazon", holds_html=True)
 # Each is known by a few column names that occur together nowhere else.
 _SIGNATURES = {
     "id productid helpfulnessnumerator score text": Layout(
-        "amazon", FINE_FOODS, holds_html=True, id_column="id"
+        "amazon", FINE_FOODS, holds_html=True, columns={"source_id": "id"}
     ),
     "productproductid producttitle reviewscore": _AMAZON,
     "productproductid reviewscore reviewtext": Layout("amazon", FINE_FOODS, holds_html=True),
@@ -46,6 +48,8 @@ _SIGNATURES = {
     "reviewerdisplayname starrating createtime": Layout("googlemaps"),
     "propertiesgooglemapsurl": Layout("googlemaps"),
     "businessid useful funny cool": Layout("yelp"),
+    "reviewscore reviewcontent commentcontent": Layout("yotpo", columns={"reply": "commentcontent"}),
+    "recommendationid votedup": Layout("steam", columns={"source_id": "recommendationid"}),
     "curated producthandle": Layout("judgeme"),
     "producthandle state repliedat": Layout("shopify"),
 }
@@ -80,10 +84,10 @@ _LINK = re.compile(
 def layout_of(columns: Iterable[str]) -> Layout:
     present = set(columns) - _ADDED_BY_A_MODEL
     if {"site", "source", "text"} <= present <= set(COLUMNS):
-        return Layout(id_column="sourceid", ours=True, exported=present >= set(COLUMNS) - {"author"})
+        return Layout(columns=OUR_IDS, ours=True, exported=present >= set(COLUMNS) - {"author"})
     names = set(map(compact, present))
     if {"site", "source", "sourceid"} <= names:  # our export, with columns of the user's own
-        return Layout(id_column="sourceid")
+        return Layout(columns=OUR_IDS)
     return next(
         (layout for signature, layout in _SIGNATURES.items() if names >= set(signature.split())), Layout()
     )

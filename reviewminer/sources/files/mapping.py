@@ -7,8 +7,9 @@ import polars as pl
 from reviewminer.errors import SourceError, UsageError
 from reviewminer.reviews.batch import COLUMNS
 from reviewminer.reviews.dates import parse_dates
-from reviewminer.sources.files import evidence, vocabulary
+from reviewminer.sources.files import cells, evidence, vocabulary
 from reviewminer.sources.files.layouts import Layout
+from reviewminer.sources.files.scoring import column_scores
 from reviewminer.sources.files.table import NotReviews, Table
 
 # In the order they choose: a column goes to one field only.
@@ -18,7 +19,7 @@ FIELDS = (
 )  # fmt: skip
 _WEIGHTY = ("rating", "text", "title", "date", "reply", "site")
 _ALIASES = {"id": "source_id", "stars": "rating", "link": "url"}
-_BUSINESS_ID = {"business", "id"}
+_LEAST_SCORES = {"site": 2, "source_id": 2, "title": 2, "author": 1.5}
 
 
 class ColumnNotFound(UsageError):
@@ -40,7 +41,7 @@ def choose_columns(
     table: Table, layout: Layout, choices: Mapping[str, str], notes: list[str]
 ) -> dict[str, str]:
     """The column for each field that has one. What the user should know is added to `notes`."""
-    chosen = {field: _find(table, typed) for field, typed in choices.items() if typed}
+    chosen = {field: _find(table, field, typed) for field, typed in choices.items() if typed}
     if layout.ours:
         chosen = {name: name for name in table.columns if name in COLUMNS and name not in choices} | chosen
     else:
@@ -50,22 +51,29 @@ def choose_columns(
             f"No column holds review text or ratings ({_listed(table)});"
             " if one does, name it with --column text=HEADER or --column rating=HEADER."
         )
+    notes += (
+        f"No {field} column was found; if there is one, name it with --column {field}=HEADER."
+        for field in ("rating", "text")
+        if field not in chosen and field not in choices
+    )
     return {field: chosen[field] for field in COLUMNS if field in chosen}
 
 
 class _Chooser:
     def __init__(self, table: Table, layout: Layout, chosen: dict[str, str], notes: list[str]) -> None:
         self._table, self._layout, self._chosen, self._notes = table, layout, chosen, notes
-        self._scores = {column: vocabulary.scores(column) for column in table.columns}
+        self._scores = column_scores(table)
 
     def choose(self, fields: list[str]) -> None:
+        known = {name: field for field, name in self._layout.columns.items() if field in fields}
         for column in self._table.columns:
-            if vocabulary.compact(column) == self._layout.id_column and "source_id" in fields:
-                self._chosen["source_id"] = column
-        self._score_businesses()
+            if field := known.get(vocabulary.compact(column)):
+                self._chosen[field] = column
         for field in fields:
             if field not in self._chosen:
                 self._settle(field, self._best_named(field))
+            if field == "text":
+                self._add_pros_and_cons()
         self._choose_by_values([field for field in ("rating", "text", "date") if field in fields])
         if "date" in fields and "date" not in self._chosen and "edited" in self._chosen:
             self._chosen["date"] = self._chosen["edited"]
@@ -79,58 +87,42 @@ class _Chooser:
         if stars_alone and evidence.are_averages(self._table.sample(self._chosen["rating"])):
             del self._chosen["rating"]  # a list of products or businesses
 
+    def _add_pros_and_cons(self) -> None:
+        """Either side alone would tilt every finding."""
+        sides = [
+            column
+            for column in self._free()
+            if self._scores[column].get("side", 0) >= 2 and evidence.fits("text", self._table.sample(column))
+        ]
+        if len(sides) > 1:
+            parts = [self._chosen["text"], *sides] if self._score("text") >= 2 else sides
+            self._chosen["text"] = joined = _joined(self._table, parts)
+            self._scores[joined] = {"text": vocabulary.STRONG}
+
     def _score(self, field: str) -> float:
-        return self._scores[self._chosen[field]].get(field, 0) if field in self._chosen else 0
+        return self._scores.get(self._chosen.get(field, ""), {}).get(field, 0)
 
     def _free(self) -> list[str]:
-        return [column for column in self._table.columns if column not in self._chosen.values()]
-
-    def _score_businesses(self) -> None:
-        """Scrapers repeat the business's page, or its bare "name" or "title", beside each review."""
-        ids = [column for column in self._table.columns if vocabulary.meanings(column) == _BUSINESS_ID]
-        for column in self._table.columns:
-            words = vocabulary.meanings(column)
-            if "url" in words and evidence.are_profile_links(self._table.sample(column)):
-                self._scores[column] = self._scores[column] | {"site": 5}
-            elif words in ({"name"}, {"title"}) and ids and self._goes_with(column, ids[0]):
-                self._scores[column] = {"site": 3}
-            elif (words == {"name"} and self._hardly_varies(column)) or (
-                words == {"business"} and self._all_differ(column)
-            ):
-                self._scores[column] = {}
-        if any(scores.get("site", 0) >= 2 for scores in self._scores.values()):
-            self._scores |= {column: {} for column in ids}  # else it stands in for the product
-
-    def _first_rows(self, *columns: str) -> pl.DataFrame:
-        return next(self._table.frames(columns), pl.DataFrame()).drop_nulls()
-
-    def _goes_with(self, column: str, business_id: str) -> bool:
-        rows = self._first_rows(column, business_id)
-        if rows.is_empty():
-            return False
-        pairs = rows.select(pl.nth(1, 2)).n_unique()
-        return pairs == rows.get_column(business_id).n_unique() < rows.height
-
-    def _hardly_varies(self, column: str) -> bool:
-        values = self._table.sample(column)
-        return len(values) >= 10 and values.n_unique() <= len(values) / 10
-
-    def _all_differ(self, column: str) -> bool:
-        values = self._table.sample(column)
-        return len(values) >= 3 and values.n_unique() > 0.8 * len(values)
+        taken = {part for name in self._chosen.values() for part in self._table.parts_of(name)}
+        return [column for column in self._table.columns if column not in taken]
 
     def _best_named(self, field: str) -> list[str]:
+        sample = self._table.sample
         named = {
             column: self._scores[column][field] for column in self._free() if field in self._scores[column]
         }
         if field == "url":  # a business's page is often the only link, and has been taken for the site
-            named = {column: score for column, score in named.items() if not self._hardly_varies(column)}
-        if field == "rating":  # "reviews" may be stars, but is more often a count
-            sample = self._table.sample
+            named = {
+                column: score for column, score in named.items() if not evidence.hardly_vary(sample(column))
+            }
+        if field in (
+            "rating",
+            "text",
+        ):  # "reviews" may be either, but is more often a count
             named = {
                 c: score for c, score in named.items() if score >= 2 or evidence.plainly_is(field, sample(c))
             }
-        least = 2 if field in ("site", "source_id", "title") else 0
+        least = _LEAST_SCORES.get(field, 0)
         ranks = {
             column: rank
             for column, score in named.items()
@@ -145,20 +137,23 @@ class _Chooser:
             and evidence.fits(field, values)
             and (field != "source_id" or self._identifies(column))
         ):
-            is_category = field in ("text", "title") and self._hardly_varies(column)
-            return 3 - (is_category or (field == "rating" and evidence.are_averages(values))), score
+            is_category = field in ("text", "title") and evidence.hardly_vary(values)
+            is_average = field == "rating" and evidence.are_averages(values)
+            if is_average and "product" in vocabulary.meanings(column):
+                return None
+            return 3 - (is_category or is_average), score
         if score < vocabulary.STRONG - (field == "date"):
             return None
         if values.is_empty():
             return (0, score) if field in ("rating", "text", "title", "reply") else None
         # A column plainly so named is kept even so, and its bad values are reported row by row.
         plainly_named = vocabulary.meanings(column) - {"review"} in ({field}, {field, "text"})
-        return (1, score) if plainly_named and field in ("rating", "text", "date") else None
+        return (1, score) if plainly_named and field in ("rating", "text", "title", "date") else None
 
     def _identifies(self, column: str) -> bool:
         """An id shared by different reviews is a product's or a person's."""
         content = [self._chosen[field] for field in ("text", "rating") if field in self._chosen]
-        rows = self._first_rows(column, *content)
+        rows = self._table.first_rows(column, *content)
         rows = rows.filter(rows.get_column(column) != "").select(pl.nth(range(1, rows.width)))
         versions, ids = rows.n_unique(), rows.get_column(column).n_unique()
         named_for_reviews = "review" in vocabulary.meanings(column)
@@ -198,12 +193,12 @@ class _Chooser:
         if not rivals:
             return
         doubt = f"Columns {first!r} and {rivals[0]!r} are equally likely to be the {field}"
-        option = f"--column {field}={self._table.columns.index(rivals[0]) + 1}"
+        positions = [str(self._table.columns.index(column) + 1) for column in (first, *rivals)]
+        one, other = (f"--column {field}={position}" for position in positions[:2])
         if field in _WEIGHTY:
-            raise SourceError(
-                f"{doubt}; choose with --column {field}={self._table.columns.index(first) + 1} or {option}."
-            )
-        self._notes.append(f"{doubt}; the first was taken, and {option} takes the other.")
+            together = f", or join them with --column text={'+'.join(positions)}" if field == "text" else ""
+            raise SourceError(f"{doubt}; choose with {one} or {other}{together}.")
+        self._notes.append(f"{doubt}; the first was taken, and {other} takes the other.")
 
     def _agree(self, field: str, first: str, second: str) -> bool:
         for frame in self._table.frames([first, second]):
@@ -225,7 +220,11 @@ class _Chooser:
         return True
 
 
-def _find(table: Table, typed: str) -> str:
+def _joined(table: Table, columns: list[str]) -> str:
+    return table.join(" + ".join(columns), columns, cells.paragraphs)
+
+
+def _find(table: Table, field: str, typed: str) -> str:
     if typed.isdecimal() and 1 <= int(typed) <= len(table.columns):
         return table.columns[int(typed) - 1]
     if typed in table.columns:
@@ -233,6 +232,8 @@ def _find(table: Table, typed: str) -> str:
     alike = [column for column in table.columns if vocabulary.compact(column) == vocabulary.compact(typed)]
     if len(alike) == 1:
         return alike[0]
+    if field == "text" and "+" in typed:
+        return _joined(table, [_find(table, field, part.strip()) for part in typed.split("+")])
     raise ColumnNotFound(
         f"It has no column {typed!r} ({_listed(table)}); give --column a header, or a position from 1."
     )
@@ -241,5 +242,5 @@ def _find(table: Table, typed: str) -> str:
 def _listed(table: Table) -> str:
     if not table.has_header:
         return f"it has no header, and positions run from 1 to {len(table.columns)}"
-    shown = ", ".join(repr(column[:30]) for column in table.columns[:12])
+    shown = ", ".join(repr(column[:60]) for column in table.columns[:12])
     return f"its columns are {shown}{', ...' if len(table.columns) > 12 else ''}"

@@ -87,6 +87,8 @@ def read_file(path: Path, settings: Settings) -> Iterator[list[Reading]]:
                 else NotReviews("It has no visible sheet; unhide the one with reviews.")
             )
         readings[0].notes += (f"Sheet {sheet!r} was skipped. {error}" for sheet, error in unread)
+        if stream.guessed:
+            readings[0].notes.append(f"The text was read as {stream.guessed}; --encoding names another.")
         yield readings
 
 

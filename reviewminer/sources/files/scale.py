@@ -7,10 +7,16 @@ from dataclasses import dataclass
 
 from reviewminer.errors import SourceError, UsageError
 from reviewminer.reviews.ratings import read_rating
+from reviewminer.sources.files.cells import out_of
 from reviewminer.sources.files.table import Table
+from reviewminer.sources.files.vocabulary import compact
 
 _IN_HEADER = re.compile(r"(?:\b([01]) ?(?:-|–|to) ?|/ ?|out.of.)(5|10|100)\b", re.I)
-_TYPED = re.compile(r"(?:(\d+(?:\.\d+)?) ?- ?)?(\d+(?:\.\d+)?)")
+_NET_PROMOTER = re.compile(r"\bnps(?![a-z])|net.promoter", re.I)
+_BEST_COLUMN = re.compile(
+    r"(?:review)?(?:rating)?(?:bestrating|outof|max(?:rating|score)|(?:rating|score)(?:max|range|scale))"
+)
+_TYPED = re.compile(r"(?:(-?\d+(?:\.\d+)?) ?- ?)?(\d+(?:\.\d+)?)")
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,18 @@ def typed_scale(typed: str | float) -> Scale:
     return Scale(float(match[2]), float(match[1]) if match[1] else None)
 
 
+def with_stated_scale(table: Table, column: str) -> str:
+    """The ratings, joined to the column that gives the best possible one if the table has such."""
+    tops = [name for name in table.columns if _BEST_COLUMN.fullmatch(compact(name)) and name != column]
+    return table.join(f"{column} / {tops[0]}", [column, tops[0]], out_of) if tops else column
+
+
 def find_scale(table: Table, column: str) -> Scale:
     """A few high ratings among five-point ones are slips, which reject their rows."""
     if stated := _IN_HEADER.search(column):
         return typed_scale(f"{stated[1]}-{stated[2]}" if stated[1] else stated[2])
+    if _NET_PROMOTER.search(column):
+        return Scale(10, 0)
     written: Counter[str] = Counter()
     for values in table.values(column):
         written.update(dict(values.drop_nulls().alias("rating").value_counts().iter_rows()))
@@ -49,6 +63,13 @@ def find_scale(table: Table, column: str) -> Scale:
     total = bare.total()
     if beyond > 1 and beyond > total / 2:
         raise SourceError(f"The ratings in {column!r} go above 10; give their range, as in --scale 0-100.")
+    low = sum(count for number, count in bare.items() if number < 1 and number != 0.5)
+    if low and (max(bare) <= 1 or (max(bare) < 5 and low >= max(3, total / 20))):
+        span = f"{min(bare):g}-{max(1, *bare):g}"
+        raise SourceError(
+            f"The ratings in {column!r} run from {min(bare):g} to {max(bare):g}, unlike stars;"
+            f" give their range, as in --scale {span}, or leave them out with --column rating=."
+        )
     share = high.total() / max(total, 1)
     if (high.total() > 1 and share >= 0.5 and max(high) >= 8) or (len(high) >= 3 and share >= 0.1):
         return Scale(10)

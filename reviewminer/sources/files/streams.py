@@ -27,6 +27,7 @@ class Stream:
         file.seek(0)
         self.gzipped = file.read(2) == b"\x1f\x8b"
         self._encoding = encoding
+        self.guessed: str | None = None  # an encoding that only the bytes' statistics point to
         self.head = next(self.blocks(), b"")
 
     def blocks(self) -> Iterator[bytes]:
@@ -89,12 +90,9 @@ class Stream:
             sample = b"\n".join(lines)
         import chardet
 
-        return (
-            chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
-                "encoding"
-            ]
-            or "utf-8"
-        )
+        found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+        self.guessed = None if wide else found["encoding"]
+        return found["encoding"] or "utf-8"
 
     def _lines_beyond_ascii(self) -> list[bytes]:
         """Only these say anything about the encoding, and the first may come very late."""

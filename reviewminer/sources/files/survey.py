@@ -11,7 +11,7 @@ from reviewminer.reviews.dates import AmbiguousDates, is_day_first, year_last_da
 from reviewminer.sources.files import evidence, vocabulary
 from reviewminer.sources.files.layouts import Layout, layout_of, platform_of
 from reviewminer.sources.files.mapping import choose_columns
-from reviewminer.sources.files.scale import Scale, find_scale
+from reviewminer.sources.files.scale import Scale, find_scale, with_stated_scale
 from reviewminer.sources.files.table import NotReviews, Table
 
 _LINK_NAMES = ({"url"}, {"business", "url"}, {"review", "url"})
@@ -54,6 +54,8 @@ def survey(table: Table, settings: Settings) -> Survey:
     columns = choose_columns(table, layout, settings.columns | overridden, notes)
 
     five_points = "rating" not in columns or layout.exported or layout.source == "amazon"
+    if not (five_points or settings.scale):
+        columns["rating"] = with_stated_scale(table, columns["rating"])
     scale = settings.scale or (Scale() if five_points else find_scale(table, columns["rating"]))
     if scale.best != 5:
         notes.append(f"Ratings out of {scale.best:g} were converted to 1 to 5 stars.")

@@ -26,6 +26,9 @@ _MEMORY_BYTES = 32_000_000
 _SAMPLE_SIZE = 1_000
 _REJECTIONS_KEPT = 1_000
 
+Joiner = Callable[..., pl.Expr]
+Kept = pl.Series | tuple[int, int]  # in memory, or its offset and length in the temporary file
+
 
 class NotReviews(SourceError):
     """The file is something else, so a folder's import passes over it."""
@@ -61,7 +64,8 @@ class Table:
         self.cut_short: str | None = None
         self.rejected = 0
         self.rejections: list[Rejection] = []
-        self._chunks: list[dict[str, pl.Series | tuple[int, int]]] = []
+        self._chunks: list[dict[str, Kept]] = []
+        self._joined: dict[str, tuple[Sequence[str], Joiner]] = {}
         self._samples: dict[str, pl.Series] = {}
         self._bytes = 0
         self._spill: IO[bytes] | None = None
@@ -90,14 +94,22 @@ class Table:
     def first_rejections(self) -> list[Rejection]:
         return sorted(self.rejections, key=lambda rejection: rejection.line or 0)[:_REJECTIONS_KEPT]
 
+    def join(self, name: str, columns: Sequence[str], joiner: Joiner) -> str:
+        """Let `name` stand for one column made from several."""
+        self._joined[name] = columns, joiner
+        return name
+
+    def parts_of(self, name: str) -> Sequence[str]:
+        return self._joined[name][0] if name in self._joined else [name]
+
     def frames(self, columns: Iterable[str]) -> Iterator[pl.DataFrame]:
         """Each chunk's line numbers and these columns, null where the chunk lacks one."""
         wanted = list(dict.fromkeys(columns))
         for chunk in self._chunks:
             lines = self._load(chunk[LINE])
-            absent = pl.Series(dtype=pl.String).extend_constant(None, len(lines))
-            cells = {name: self._load(chunk[name]) if name in chunk else absent for name in wanted}
-            yield pl.DataFrame({LINE: lines, **cells})
+            yield pl.DataFrame(
+                {LINE: lines, **{name: self._cells(chunk, name, len(lines)) for name in wanted}}
+            )
 
     def values(self, column: str) -> Iterator[pl.Series]:
         return (frame.get_column(column) for frame in self.frames([column]))
@@ -114,6 +126,10 @@ class Table:
                     break
             self._samples[column] = found
         return self._samples[column]
+
+    def first_rows(self, *columns: str) -> pl.DataFrame:
+        """Those of the first chunk that have all these columns."""
+        return next(self.frames(columns), pl.DataFrame()).drop_nulls()
 
     def last_row(self) -> tuple[int | None, dict[str, str]]:
         """Its line, and its cells that are not empty."""
@@ -136,7 +152,7 @@ class Table:
         self._chunks.append({column.name: self._keep(column) for column in chunk})
         progress.info("Read %s rows", f"{self.height:,}")
 
-    def _keep(self, column: pl.Series) -> pl.Series | tuple[int, int]:
+    def _keep(self, column: pl.Series) -> Kept:
         if self._bytes <= _MEMORY_BYTES:
             return column
         self._spill = self._spill or tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
@@ -144,7 +160,17 @@ class Table:
         column.to_frame("cells").write_ipc(self._spill)
         return start, self._spill.tell() - start
 
-    def _load(self, kept: pl.Series | tuple[int, int]) -> pl.Series:
+    def _cells(self, chunk: dict[str, Kept], name: str, height: int) -> pl.Series:
+        if name in self._joined:
+            parts, joiner = self._joined[name]
+            return pl.select(
+                joiner(*(pl.lit(self._cells(chunk, part, height)) for part in parts))
+            ).to_series()
+        if name in chunk:
+            return self._load(chunk[name])
+        return pl.Series(dtype=pl.String).extend_constant(None, height)
+
+    def _load(self, kept: Kept) -> pl.Series:
         if isinstance(kept, pl.Series):
             return kept
         assert self._spill
