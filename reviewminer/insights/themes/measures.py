@@ -106,7 +106,7 @@ def stars_effect(theme: Sums, baseline: Sums, rated: int) -> tuple[float, Interv
     if not theme.count or baseline.count < _FEWEST_TO_COMPARE:
         return None, None
     share = theme.count / rated
-    gap = Gap.of([(share, theme, baseline)])
+    gap = Gap.of([(share, theme), (-share, baseline)])
     error = math.sqrt(gap.error**2 + gap.size**2 * (1 - share) / theme.count)
     return gap.size, replace(gap, error=error).interval(0.05)
 

@@ -114,7 +114,7 @@ class Namer:
             # One thing among many that were not received would misname the rest.
             roles, many = self.forms.vocabulary.roles, USUALLY * nouns.total()
             nouns = Counter({at: count for at, count in nouns.items() if roles[at] == VAGUE or count > many})
-            if subject := self._noun(nouns, SOMETIMES * denial["reviews"]):
+            if subject := self._noun(nouns, 2 * SOMETIMES * denial["reviews"]):
                 return Name(f"{subject} not {outcome}", OUTCOME)
         if written.startswith("no "):
             return Name(written, NOUN)
