@@ -33,7 +33,7 @@ def parse_rating(value: str, *, best: float | None = None, worst: float | None =
     if stated is not None and stated != best:
         best, worst = stated, 0 if stated == 100 else None
     best = 5 if best is None else best
-    # Zero is the bottom of many wider scales, but among stars it is a placeholder or a slip; half a star is not.
+    # Zero is the bottom of many wider scales. Among stars it is a placeholder, though half a star is real.
     lowest = worst if worst is not None else 0 if best != 5 else 0.5 if number == 0.5 else 1
     worst = 1 if worst is None else worst
     if not (lowest <= number <= best and worst < best):

@@ -161,9 +161,10 @@ def _sniff(lines: list[str], final: bool, asked_for: Collection[str]) -> tuple[_
         rows = [cells or [] for _, _, cells in records]
         header = find_header(rows[:HEAD_ROWS], asked_for)
         widths = Counter(len(row) for row in rows[header.rows_above_data :] if row)
-        evenness = widths[len(header.names)] / max(widths.total(), 1) * (len(header.names) > 1)
-        plain = header.fields_named >= 2
-        rank = (plain and evenness > 0.5, plain, not plain and evenness > 0.7, header.fields_named, evenness)
+        divides, named = len(header.names) > 1, header.fields_named
+        evenness = widths[len(header.names)] / max(widths.total(), 1) if divides or named else 0
+        is_table = divides and evenness > (0.5 if named >= 2 else 0.7)
+        rank = (is_table and named >= 2, named >= 2, is_table, named, evenness)
         above = records[header.rows_above_data - 1][1] if header.rows_above_data else 0
         trials.append((rank, dialect, header, above))
     return max(trials, key=lambda trial: trial[0])[1:]
