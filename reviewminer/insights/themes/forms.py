@@ -40,9 +40,9 @@ class Forms:
         ):
             if first < last and first > 1 and self.vocabulary.hyphens[first - 1]:
                 first -= 2  # not "existing condition", when it was "pre-existing condition"
-            kept = [at for at in range(first, last + 1) if not is_quantity(terms.words[terms.word_of[at]])]
-            whole = len(kept) > last - first
-            written = tokens.phrase(first, last) if whole else " ".join(tokens.phrase(at, at) for at in kept)
+            words = {at: terms.words[terms.word_of[at]] for at in range(first, last + 1)}
+            kept = (tokens.phrase(at, at) for at, word in words.items() if word and not is_quantity(word))
+            written = " ".join(kept) if any(map(is_quantity, words.values())) else tokens.phrase(first, last)
             spellings[" ".join(written.lower().replace("’", "'").strip("- ").split())] += 1
         return spellings
 

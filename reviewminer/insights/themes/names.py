@@ -114,11 +114,11 @@ class Namer:
             # One thing among many that were not received would misname the rest.
             roles, many = self.forms.vocabulary.roles, USUALLY * nouns.total()
             nouns = Counter({at: count for at, count in nouns.items() if roles[at] == VAGUE or count > many})
-            if subject := self._noun(nouns, 2 * SOMETIMES * denial["reviews"]):
+            if subject := self._noun(nouns, 1.5 * SOMETIMES * denial["reviews"]):
                 return Name(f"{subject} not {outcome}", OUTCOME)
         if written.startswith("no "):
             return Name(written, NOUN)
-        return Name(self.forms.with_particle(denial["phrase"], written), SAYING)
+        return Name(self.forms.with_particle(denial["phrase"], written), ADJECTIVE if outcome else SAYING)
 
     def pairs(self, stem: int) -> pl.DataFrame:
         with_stem = (pl.col("opener") == stem) | (pl.col("head") == stem) & (pl.col("opener") != NONE)
