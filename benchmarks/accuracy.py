@@ -14,6 +14,7 @@ from reviewminer.models.metrics import Accuracy
 
 CORPUS = Path(os.environ["REVIEWMINER_DATA"]) / "corpus"
 BAYES_SPLITS = 20
+HEADERS = ("Test", "Model", "Scored", "Unscored", "RMSE", "RMSE, all", "Polarity", "Balanced", "1-2★", "4-5★")
 
 
 def row(test: str, model: str, result: Accuracy) -> None:
@@ -34,9 +35,7 @@ def zulily() -> pl.DataFrame:
 
 
 def models(folder: Path) -> None:
-    print_header(
-        "Test", "Model", "Scored", "Unscored", "RMSE", "RMSE, all", "Polarity", "Balanced", "1-2★", "4-5★"
-    )
+    print_header(*HEADERS)
     stores = {
         path.name.split(".")[0]: stocked(folder, path, path.name + ".db") for path in CORPUS.glob("*.csv.gz")
     }
@@ -63,6 +62,7 @@ def models(folder: Path) -> None:
 
 
 def transformer(folder: Path) -> None:
+    print_header(*HEADERS)
     for test in ("business_test", "finefoods_test", "other_languages"):
         workspace = stocked(folder, CORPUS / f"{test}.csv.gz", f"{test}.db")
         row(test, "transformer", rm.evaluate(model="transformer", workspace=workspace).models["transformer"])
