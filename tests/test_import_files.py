@@ -132,6 +132,16 @@ def test_json_lines_keep_late_keys_and_report_bad_lines(take, small_blocks):
     assert reviews[496]["text"] == "Half \ufffd an emoji"
 
 
+def test_nested_json_lines_read_alike_in_every_block(take, small_blocks):
+    replies = [None, {}, {"text": 'Thanks "you",\nZoë\t😀\x01'}, {"text": "]}", "tags": [1, "a"]}]
+    reviews = [{"rating": 4, "text": [f"Row {n}", "ends"], "reply": replies[n % 4]} for n in range(300)]
+    reviews[150]["reply"] = {"text": "See C:\\new"}
+    reviews[250]["reply"] = {"by": {"who": {"deep": 1}}, "text": "Deeper"}
+    assert take("".join(json.dumps(review) + "\n" for review in reviews)).complete
+    assert column("reply") == [(review["reply"] or {}).get("text") for review in reviews]
+    assert column("text") == [f"Row {n}\nends" for n in range(300)]
+
+
 FILLER = "".join(f"01/02/2025,4,Plain row {n}\n" for n in range(400))
 
 

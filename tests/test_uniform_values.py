@@ -112,7 +112,16 @@ def days(values, **options):
 @settings(max_examples=20, phases=[Phase.generate])
 @given(st.datetimes(datetime(1995, 1, 1), datetime(2060, 1, 1)))
 def test_a_date_in_any_unambiguous_form(moment):
-    forms = ["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S.%fZ", "%Y/%m/%d %H:%M", "%Y%m%d", "%B %d, %Y", "%d-%b-%y", "%c"]
+    forms = [
+        "%Y-%m-%d",
+        "%Y-%m-%dT%H:%M:%S.%fZ",
+        "%Y/%m/%d %H:%M",
+        "%Y%m%d",
+        "%Y-%m-%d %H:%M:%S",
+        "%B %d, %Y",
+        "%d-%b-%y",
+        "%c",
+    ]
     forms += [
         "%a, %d %b %Y %H:%M:%S GMT",
         "Reviewed in Canada on %B %d, %Y",

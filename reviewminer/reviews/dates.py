@@ -60,8 +60,9 @@ def parse_dates(
     """
     written = values.cast(pl.String).alias("written")
     table = written.drop_nulls().unique(maintain_order=True).to_frame()
-    table = table.with_columns(text=_folded(pl.col("written")), moment=pl.lit(None, _TIMESTAMP))
-    read = []
+    table = table.select("written", text="written", moment=_from_iso(pl.col("written")))
+    read = [table.drop_nulls("moment")]
+    table = table.filter(pl.col("moment").is_null()).with_columns(text=_folded(pl.col("text")))
     for pattern in (None, *_UNAMBIGUOUS):
         if table.height:
             table = table.with_columns(moment=_from_pattern(pattern) if pattern else _from_number())
@@ -113,6 +114,13 @@ def _folded(text: pl.Expr) -> pl.Expr:
         .str.replace_all(r"\s+", " ")
         .str.strip_chars()
     )
+
+
+def _from_iso(text: pl.Expr) -> pl.Expr:
+    """The commonest form of timestamp, which needs no pattern and so is much quicker."""
+    plain = pl.when(text.str.contains("^[0-9]{4}-")).then(text.str.strip_suffix("Z"))
+    spaced = plain.str.replace("T", " ", literal=True)
+    return spaced.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
 
 
 @cache

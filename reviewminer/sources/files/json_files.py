@@ -1,18 +1,22 @@
-"""JSON lines, streamed, and JSON documents with their reviews at any depth. Dots join nested keys."""
+"""JSON lines, streamed, and JSON documents."""
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 import polars as pl
 
 from reviewminer.errors import SourceError
 from reviewminer.sources import limits
-from reviewminer.sources.files import vocabulary
+from reviewminer.sources.files.json_records import (
+    MOST_KEYS,
+    TOO_DEEP,
+    columns_of,
+    holds_reviews,
+    record_chunk,
+    review_list,
+)
 from reviewminer.sources.files.streams import Stream
 from reviewminer.sources.files.table import (
     CHUNK_ROWS,
@@ -20,11 +24,7 @@ from reviewminer.sources.files.table import (
     LINE,
     NotReviews,
     Table,
-    check_width,
-    strings,
 )
-
-Record = dict[str, Any]
 
 # Numbers stay as they were written, so a long id loses no digits.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
@@ -36,10 +36,9 @@ _SCALAR = (
     r'(?:"(?:[^"\\\n]|\\[^u\n]|\\u[^dD]|\\u[dD][89abAB]..\\u[dD][c-fC-F])*"'
     r"|-?[0-9]{1,18}(?:\.[0-9]+)?|true|false|null)"
 )
+# Polars gives a nested value back as JSON, but with its backslashes no longer doubled.
+_INNER = _SCALAR.replace(r"\\[^u\n]", r"\\[^u\n\\]")
 _SPACE = re.compile(r"[\s,]*")
-_TOO_DEEP = f"nested more than {limits.JSON_DEPTH} levels deep"
-_LIST_ITEMS_READ = 2
-_NESTED_KEYS_READ = 200
 
 
 def read_json(stream: Stream) -> Table:
@@ -61,13 +60,13 @@ def without_comments(text: str) -> str:
 
 def _line_chunks(table: Table, stream: Stream) -> Iterator[pl.DataFrame]:
     number = 0
-    keys: list[str] = []
+    keys: dict[str, bool] = {}  # whether each holds lists or objects
     for text in stream.texts():
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if (flat := _read_flat(text, keys)) is not None:
-            yield flat.with_columns(pl.int_range(number + 1, number + 1 + flat.height).alias(LINE))
-            number += flat.height
+        if (chunk := _read_familiar(text, keys)) is not None and chunk.width:
+            yield chunk.with_columns(pl.int_range(number + 1, number + 1 + chunk.height).alias(LINE))
+            number += chunk.height
             continue
         numbers, records = [], []
         for line in text.removesuffix("\n").split("\n"):
@@ -80,28 +79,53 @@ def _line_chunks(table: Table, stream: Stream) -> Iterator[pl.DataFrame]:
                 if without_comments(line):
                     table.reject(number, f"it is not valid JSON ({error.msg.removesuffix(' at')})")
             except RecursionError:
-                table.reject(number, f"it is {_TOO_DEEP}")
-        if records and _holds_reviews(records[0]):  # a page of reviews on each line
-            pages = [_review_list(record) for record in records]
+                table.reject(number, f"it is {TOO_DEEP}")
+        if records and holds_reviews(records[0]):  # a page of reviews on each line
+            pages = [review_list(record) for record in records]
             numbers = [number for number, page in zip(numbers, pages, strict=True) for _ in page]
             records = list(chain.from_iterable(pages))
-        yield (chunk := _chunk(table, numbers, records))
-        keys = [key for key in dict.fromkeys(keys + chunk.columns) if _PLAIN_KEY.fullmatch(key)]
+        yield record_chunk(table, numbers, records)
+        met = {
+            key: value
+            for record in records
+            if isinstance(record, dict)
+            for key, value in record.items()
+            if value is not None or key not in keys
+        }
+        keys |= {key: isinstance(met[key], dict | list) for key in met if _PLAIN_KEY.fullmatch(key)}
 
 
-def _read_flat(text: str, keys: list[str]) -> pl.DataFrame | None:
-    """Polars is several times as fast, where every line is a flat object of keys that we have met."""
-    if not 0 < len(keys) <= _NESTED_KEYS_READ:
+def _read_familiar(text: str, keys: dict[str, bool]) -> pl.DataFrame | None:
+    """Polars is several times as fast, where each line has only keys that we have met, in the same shapes."""
+    if not 0 < len(keys) <= MOST_KEYS:
         return None
-    pair = rf'"(?:{"|".join(keys)})": ?{_SCALAR}'
-    if pl.Series([text]).str.contains(rf"\A(?:\{{{pair}(?:, ?{pair})*\}}\n)+\z").item():
-        with suppress(pl.exceptions.PolarsError):
-            return pl.read_ndjson(text.encode(), schema=dict.fromkeys(keys, pl.String))
-    return None
+    nested = [key for key in keys if keys[key]]
+    pair = rf'"(?:{"|".join(key for key in keys if not keys[key])})": ?{_SCALAR}'
+    if nested:
+        pair = rf'(?:{pair}|"(?:{"|".join(nested)})": ?(?:null|{_nest(_nest(_INNER), _INNER)}))'
+    if not pl.Series([text]).str.contains(rf"\A(?:\{{{pair}(?:, ?{pair})*\}}\n)+\z").item():
+        return None
+    try:
+        frame = pl.read_ndjson(text.encode(), schema=dict.fromkeys(keys, pl.String))
+        inner = [column for key in nested for column in _unnested(frame.get_column(key))]
+    except (pl.exceptions.PolarsError, json.JSONDecodeError):
+        return None
+    columns = {column.name: column for column in frame if not keys[column.name]}
+    return pl.DataFrame(columns | dict(inner))
 
 
-def _holds_reviews(record: object) -> bool:
-    return isinstance(record, dict) and isinstance(record.get("reviews"), list)
+def _nest(*kinds: str) -> str:
+    """The pattern of a list or an object of such values."""
+    value = f"(?:{'|'.join(kinds)})"
+    return rf"[\[{{](?:{value}(?:[,:] ?{value})*)?[\]}}]"
+
+
+def _unnested(written: pl.Series) -> Iterator[tuple[str, pl.Series]]:
+    """The columns within a column of JSON, decoding each distinct value once."""
+    distinct = written.drop_nulls().unique().sort()
+    records = [{written.name: value} for value in _DECODER.decode(f"[{','.join(distinct.to_list())}]")]
+    positions = written.rank("dense") - 1
+    return ((name, cells.gather(positions)) for name, cells in columns_of(records).items())
 
 
 def _document_chunks(table: Table, text: str) -> Iterator[pl.DataFrame]:
@@ -116,136 +140,10 @@ def _document_chunks(table: Table, text: str) -> Iterator[pl.DataFrame]:
             " mend it or export it again."
         ) from error
     except RecursionError:
-        raise SourceError(f"It is {_TOO_DEEP}; export the reviews as a plain list.") from None
-    records = [record for record in _review_list(documents) if not _holds_reviews(record)]
+        raise SourceError(f"It is {TOO_DEEP}; export the reviews as a plain list.") from None
+    records = [record for record in review_list(documents) if not holds_reviews(record)]
     if not records:
         raise NotReviews("It holds no list of records; give a JSON file with an object for each review.")
     for start in range(0, len(records), CHUNK_ROWS):
         part = records[start : start + CHUNK_ROWS]
-        yield _chunk(table, range(start + 1, start + 1 + len(part)), part)
-
-
-def _review_list(document: object) -> list[Any]:
-    """Of all the lists in a document, those at the one path that looks most like reviews."""
-    found: defaultdict[tuple[str, ...], list[Any]] = defaultdict(list)
-
-    def visit(value: object, path: tuple[str, ...], parent: Record, depth: int) -> None:
-        if depth > limits.JSON_DEPTH:
-            raise SourceError(f"It is {_TOO_DEEP}; export the reviews as a plain list.")
-        if isinstance(value, dict):
-            if rows := _rows_within(value):
-                visit(rows, (*path, ""), parent, depth + 1)
-            for key, inner in value.items():
-                if isinstance(inner, dict | list):
-                    visit(inner, (*path, key), value, depth + 1)
-        elif isinstance(value, list):
-            if any(isinstance(item, dict) for item in value):
-                context = _context(parent)
-                found[path] += (
-                    context | item if context and isinstance(item, dict) else item for item in value
-                )
-            for item in value:
-                if isinstance(item, dict | list):
-                    visit(item, path, parent, depth + 1)
-
-    def likeness(path: tuple[str, ...]) -> tuple[int, bool, int]:
-        names = _columns([item for item in found[path][:50] if isinstance(item, dict)], lists=False)
-        fields = {field for name in names for field, score in vocabulary.scores(name).items() if score >= 2}
-        called_reviews = bool(path) and vocabulary.meanings(path[-1]) == {"review"}
-        return (
-            2 * len(fields & {"text", "rating"}) + ("date" in fields) + 2 * called_reviews,
-            called_reviews,
-            len(found[path]),
-        )
-
-    visit(document, (), {}, 0)
-    return found[max(found, key=likeness)] if found else []
-
-
-def _context(parent: Record) -> Record:
-    """What the object round a list of reviews says they are about."""
-    context = {}
-    for key, value in parent.items():
-        words = vocabulary.meanings(key)
-        if words & {"business", "product", "site", "asin"} and not isinstance(value, list):
-            context[key] = value
-        elif words in ({"name"}, {"title"}) and isinstance(value, str):
-            context[f"parent.{key}"] = value
-    return context
-
-
-def _rows_within(value: Record) -> list[Any]:
-    """The rows of a table that is kept by column, or by id, as pandas and Firebase write them."""
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        names = list(map(str, value["columns"]))
-        return [dict(zip(names, row, strict=False)) for row in value["data"] if isinstance(row, list)]
-    parts = list(value.values())
-    if (
-        not parts
-        or not isinstance(parts[0], dict | list)
-        or any(type(part) is not type(parts[0]) for part in parts)
-    ):
-        return []
-    by_column = any(
-        vocabulary.scores(key).keys() & {"text", "rating"} for key in list(value)[:_NESTED_KEYS_READ]
-    )
-    if not by_column:
-        return parts if isinstance(parts[0], dict) and not any(map(vocabulary.scores, value)) else []
-    if isinstance(parts[0], list):
-        even = len(parts) > 1 and len(set(map(len, parts))) == 1
-        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)] if even else []
-    indexed = all(key.isdecimal() for key in parts[0])
-    return [{name: column.get(key) for name, column in value.items()} for key in parts[0]] if indexed else []
-
-
-def _chunk(table: Table, numbers: Sequence[int], records: Sequence[Any]) -> pl.DataFrame:
-    if set(map(type, records)) - {dict}:
-        for number, record in zip(numbers, records, strict=True):
-            if not isinstance(record, dict):
-                table.reject(number, "it is not a JSON object")
-        numbers = [
-            number for number, record in zip(numbers, records, strict=True) if isinstance(record, dict)
-        ]
-        records = [record for record in records if isinstance(record, dict)]
-    columns = _columns(records)
-    names = strings(list(columns)).str.replace_all("\0", "")
-    return pl.DataFrame(
-        {LINE: pl.Series(numbers, dtype=pl.Int64), **dict(zip(names, columns.values(), strict=True))}
-    )
-
-
-def _columns(
-    records: Sequence[Record], prefix: str = "", depth: int = 0, lists: bool = True
-) -> dict[str, pl.Series]:
-    if depth > limits.JSON_DEPTH:
-        raise SourceError(f"It is {_TOO_DEEP}; export the reviews as a plain list.")
-    keys = dict.fromkeys(chain.from_iterable(records))
-    if depth and len(keys) > _NESTED_KEYS_READ:  # these keys are data, not the names of columns
-        return {}
-    check_width(len(keys))
-    columns: dict[str, pl.Series] = {}
-    for key in keys:
-        values = [record.get(key) for record in records]
-        kinds = set(map(type, values))
-        if kinds & {dict, list}:
-            nested = [_as_record(value, lists) for value in values]
-            columns |= _columns(nested, f"{prefix}{key}.", depth + 1, lists)
-        if kinds - {str, type(None)}:
-            values = list(map(_as_text, values))
-        if kinds - {dict, type(None)} or dict not in kinds:
-            columns[prefix + key] = strings(values)
-    return columns
-
-
-def _as_record(value: object, lists: bool) -> Record:
-    if lists and isinstance(value, list):
-        return {
-            str(index): item for index, item in enumerate(value[:_LIST_ITEMS_READ]) if isinstance(item, dict)
-        }
-    return value if isinstance(value, dict) else {}
-
-
-def _as_text(value: object) -> str | None:
-    if isinstance(value, list):  # paragraphs
-        return "\n".join(item for item in value if isinstance(item, str))
-    return None if value is None or isinstance(value, dict) else str(value)
+        yield record_chunk(table, range(start + 1, start + 1 + len(part)), part)

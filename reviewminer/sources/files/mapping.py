@@ -1,6 +1,7 @@
 """Choosing the column for each field of a review, from names and values together."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 import polars as pl
 
@@ -201,7 +202,8 @@ class _Chooser:
         self._notes.append(f"{doubt}; the first was taken, and {other} takes the other.")
 
     def _agree(self, field: str, first: str, second: str) -> bool:
-        for frame in self._table.frames([first, second]):
+        frames = self._table.frames([first, second])
+        for frame in islice(frames, 1) if field in ("date", "edited") else frames:  # dates are slow to read
             one, other = (frame.get_column(name).fill_null("").str.strip_chars() for name in (first, second))
             if field in ("date", "edited"):
                 days = [
