@@ -124,6 +124,27 @@ def test_a_period_just_begun_does_not_hide_the_one_before():
     assert ["leaking" in each.label for each in result.rising] == [True]
 
 
+def test_a_fault_in_mild_words_is_listed_and_low_stars_make_it_a_complaint():
+    for site, stars in ("mild.example", 5.0), ("cross.example", 1.0):
+        green = written(
+            20, 5, site=site, month="2025-04", rating=stars, text="The necklace turned my skin green."
+        )
+        keep(mixed(280, 20, site=site), mixed(260, 20, site=site, month="2025-04"), green)
+    found = {each.site: each.complaint for each in rm.trend().rising if "green" in " ".join(each.phrases)}
+    assert found == {"mild.example": False, "cross.example": True}
+
+
+def test_a_phrase_is_listed_once_whatever_the_tone_of_its_reviews():
+    green = {"month": "2025-04", "text": "The necklace turned my skin green."}
+    keep(mixed(280, 20), mixed(260, 20, month="2025-04"), written(20, 5, **green), written(20, 1, **green))
+    assert [(each.reviews, each.complaint) for each in rm.trend().rising] == [(40, True)]
+
+
+def test_a_few_reviews_that_happen_to_agree_are_no_real_change():
+    keep(mixed(60, 60), mixed(1, 9, month="2025-04"))  # one month in fifty is as lopsided by chance
+    assert rm.trend().sites[0].change.verdict == "too few reviews"
+
+
 def test_new_praise_is_not_a_rising_complaint():
     cards = written(40, 5, month="2025-04", also="I loved the beautiful handwritten card.")
     keep(mixed(280, 20), mixed(240, 20, month="2025-04"), cards)
@@ -178,7 +199,7 @@ def test_at_most_10_of_100_shuffles_of_the_dates_flag_anything(reference_data, w
             shuffled = scores.with_columns(pl.col("date").shuffle(seed))
             result = trends.site_trend(store, site, shuffled, "month", themes, model)
             assert result.sites[0].rising_test.reviews >= 500
-            flagged += bool(result.rising or result.rising_topics or result.sites[0].change.verdict == "real")
+            flagged += bool(result.rising or result.sites[0].change.verdict == "real")
     assert flagged <= 10
 
 

@@ -51,7 +51,6 @@ class Trend:
     sites: tuple[SiteTrend, ...]
     periods: tuple[Period, ...]
     rising: tuple[Rising, ...]
-    rising_topics: tuple[Rising, ...]  # also mentioned more, in words that the model reads as neutral
 
 
 def trend(
@@ -84,7 +83,6 @@ def trend(
         tuple(each.sites[0] for each in trends),
         tuple(period for each in trends for period in each.periods),
         tuple(complaint for each in trends for complaint in each.rising),
-        tuple(topic for each in trends for topic in each.rising_topics),
     )
 
 
@@ -106,7 +104,7 @@ def site_trend(
         if now:
             texts = store.reviews_by_id(read["id"].to_list(), ["id", "title", "text", "url"])
             read = read.join(texts, on="id", maintain_order="left")
-            grievances = find_grievances(tokenize_frame(read), themes, model, site)
+            grievances = find_grievances(tokenize_frame(read), read["rating"], themes, model, site)
             rising, labelled = rising_complaints(site, read, grievances)
             complaints = labelled.select("label", id=read["id"].gather(labelled["row"]))
         dated = dated.with_columns(
@@ -117,5 +115,4 @@ def site_trend(
         **vars(whole), site=site, by=by, undated=len(scores) - len(dated),
         change=latest_change(dated, periods, complaints), rising_test=test,
     )  # fmt: skip
-    topics = tuple(each for each in rising if not each.complaint)
-    return Trend(model.name, (summary,), periods, tuple(each for each in rising if each.complaint), topics)
+    return Trend(model.name, (summary,), periods, rising)

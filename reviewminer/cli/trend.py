@@ -63,11 +63,11 @@ def _describe(site: "SiteTrend", result: "Trend") -> Iterator["RenderableType"]:
         yield from ("", "Complaints that account for it:")
         yield hanging((f"  {part.label}", trend_wording.driver(part)) for part in site.change.drivers)
         yield note(trend_wording.DRIVERS_NOTE)
-    rising = [complaint for complaint in result.rising if complaint.site == site.site]
+    rising = [each for each in result.rising if each.site == site.site and each.complaint]
     if scope := trend_wording.rising_scope(site, bool(rising)):
         yield from ("", scope)
     yield from _rising(rising, quotes=2)
-    if topics := [topic for topic in result.rising_topics if topic.site == site.site]:
+    if topics := [each for each in result.rising if each.site == site.site and not each.complaint]:
         yield from ("", trend_wording.TOPICS, *_rising(topics, quotes=1))
 
 

@@ -1,7 +1,7 @@
 """Whether the latest period really differs from what came before, and which complaints account for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Literal
 
@@ -75,10 +75,7 @@ def _change(
         known = _weighted(shared_sources(both.with_columns(value=column).drop_nulls("value"), _FEWEST))
         if known.is_empty():
             continue
-        groups = known.group_by("source", "latest").agg(
-            weight=_SIGNED_WEIGHT.sum(), sums=sums(pl.col("value"))
-        )
-        gap = Gap.of([(row["weight"], Sums(**row["sums"])) for row in groups.iter_rows(named=True)])
+        gap = _gap(known)
         low, high = gap.interval(_CHANCE)
         verdict: Verdict = "too few reviews" if high - low > _WIDEST_USEFUL else "within chance"
         drivers: tuple[Driver, ...] = ()
@@ -102,6 +99,15 @@ def _weighted(reviews: pl.DataFrame) -> pl.DataFrame:
     information = (latest.sum() * latest.not_().mean()).over("source")
     weighted = reviews.with_columns(weight=information / pl.len().over("source", "latest"))
     return weighted.with_columns(weight / weight.sum().over("latest"))
+
+
+def _gap(reviews: pl.DataFrame) -> Gap:
+    value = pl.col("value")
+    groups = reviews.group_by("source", "latest").agg(weight=_SIGNED_WEIGHT.sum(), sums=sums(value))
+    gap = Gap.of([(row["weight"], Sums(**row["sums"])) for row in groups.iter_rows(named=True)])
+    # A few reviews that happen to agree look surer than they are; the spread of both periods shows it.
+    pooled = (pl.col("weight") ** 2 * value.var(ddof=0).over("source")).sum().sqrt()
+    return replace(gap, error=max(gap.error, reviews.select(pooled).item()))
 
 
 def _drivers(reviews: pl.DataFrame, complaints: pl.DataFrame, difference: float) -> tuple[Driver, ...]:

@@ -38,16 +38,21 @@ class Grievances:
     """
 
 
-def find_grievances(tokens: Tokens, themes: Sequence[Theme], model: Model, site: str) -> Grievances:
+def find_grievances(
+    tokens: Tokens, ratings: pl.Series, themes: Sequence[Theme], model: Model, site: str
+) -> Grievances:
     clauses = judge_clauses(tokens, model)
     # Without the rest of its review, or a complaint added to a happy one would be outvoted.
     stars = model.score(replace(tokens, bounds=clauses.bounds)).clip(1.01, 4.99)
     usual = np.clip(model.experience.mean_stars, 1.5, 4.5)
     odds = (stars - 1) / (5 - stars) * (5 - usual) / (usual - 1)
-    complains = clauses.on("complaint") | (odds < _COMPLAINS_BELOW)
+    praises = odds > _PRAISES_ABOVE
+    # A new fault comes in words that the model may not know; low stars still give it away.
+    unhappy = (ratings.fill_null(3) <= 2).to_numpy()[clauses.rows] & ~(praises & clauses.on("praise"))
+    complains = clauses.on("complaint") | (odds < _COMPLAINS_BELOW) | unhappy
 
     clause_of = row_numbers(clauses.bounds)
-    phrases = _phrases(tokens, site, clause_of, (complains | ~(odds > _PRAISES_ABOVE))[clause_of])
+    phrases = _phrases(tokens, site, clause_of, (complains | ~praises)[clause_of])
     known = mentions_in(tokens, themes, clauses).filter("complaint").sort("phrase", maintain_order=True)
     known = known.select(pl.col("theme").alias("key"), "first", "last", "clause", words=0, place="phrase")
     uses = pl.concat([known.cast(phrases.schema), phrases])

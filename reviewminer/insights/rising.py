@@ -30,7 +30,7 @@ class Rising:
     site: str
     label: str
     phrases: tuple[str, ...]
-    complaint: bool  # if not, the model reads its sentences as neutral
+    complaint: bool  # if not, the model reads it as neutral, which it also does with faults it does not know
     new: bool  # all but unheard of in the earlier periods
     reviews: int
     share: float
@@ -111,8 +111,9 @@ def _groups(uses: pl.DataFrame) -> list[pl.DataFrame]:
         standing = _tested(unexplained).join(found.select("key", "tries"), on="key").filter(clear, grown)
         if standing.is_empty():
             break
-        leader = standing.sort(_CLEAREST, descending=True).head(1)
-        groups.append(_with_followers(uses, pl.col("key").is_in(leader["key"].implode())))
+        leader = standing.sort(_CLEAREST, descending=True)["key"].head(1)
+        in_either_tone = pl.concat([leader, ~leader])
+        groups.append(_with_followers(uses, pl.col("key").is_in(in_either_tone.implode())))
         unexplained = unexplained.join(groups[-1], on="row", how="anti")
         uses = uses.join(groups[-1], on="key", how="anti", maintain_order="left")
     return groups
@@ -129,7 +130,8 @@ def _with_followers(uses: pl.DataFrame, leads: pl.Expr) -> pl.DataFrame:
 def _describe(site: str, group: pl.DataFrame, reviews: pl.DataFrame, grievances: Grievances) -> Rising:
     once = group.unique("row", keep="first", maintain_order=True)
     now, before, whole = once.filter("latest"), once.filter(latest=False), int(reviews["latest"].sum())
-    label, phrases = _wording(group.filter("latest"), grievances)
+    sentences = _sentences(now, reviews, grievances)
+    label, phrases = _wording(group.filter("latest"), grievances, " ".join(sentences["text"]).lower())
     expected = float(before["odds"].sum())
     return Rising(
         site=site,
@@ -141,11 +143,11 @@ def _describe(site: str, group: pl.DataFrame, reviews: pl.DataFrame, grievances:
         share=len(now) / whole,
         reviews_before=len(before),
         share_before=expected / whole,
-        quotes=choose_quotes(_sentences(now, reviews, grievances), label),
+        quotes=choose_quotes(sentences, label),
     )
 
 
-def _wording(uses: pl.DataFrame, grievances: Grievances) -> tuple[str, tuple[str, ...]]:
+def _wording(uses: pl.DataFrame, grievances: Grievances, said: str) -> tuple[str, tuple[str, ...]]:
     """A theme keeps its name. Otherwise the fullest common phrase, and another that adds to it."""
     fullness: dict[str, float] = {}
     for own in uses.filter(pl.col("words") > 0).partition_by("key"):
@@ -160,7 +162,8 @@ def _wording(uses: pl.DataFrame, grievances: Grievances) -> tuple[str, tuple[str
     label = max((each for each in fullness if _overlap(each, phrases[0])), key=fullness.__getitem__)
     others = [each for each in fullness if not _overlap(each, label) and len(label + each) <= _LONGEST_LABEL]
     if others:
-        label += " / " + max(others, key=fullness.__getitem__)
+        other = max(others, key=fullness.__getitem__)
+        label = f"{label} {other}" if f"{label} {other}" in said else f"{label} / {other}"
     return label, tuple(phrases)
 
 

@@ -36,7 +36,7 @@ def headlines(site: "SiteFindings") -> dict[str, str]:
     (trend,) = site.trend.sites
     if site.trend.periods:
         said["Trend"] = trend_wording.verdict(trend)
-    if (rising := site.trend.rising) and trend.rising_test:
+    if (rising := [each for each in site.trend.rising if each.complaint]) and trend.rising_test:
         first, when = rising[0], trend_wording.periods(trend.rising_test.latest, trend.by)
         opening = f"A {'new' if first.new else 'rising'} complaint in {when}"
         others = f" {counted(len(rising) - 1, 'other is', 'others are')} rising too." if rising[1:] else ""

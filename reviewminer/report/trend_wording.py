@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from reviewminer.insights.change import Driver
     from reviewminer.insights.rising import Rising
 
-TOPICS = "Also mentioned more, in words that the model does not read as a complaint:"
+TOPICS = "Mentioned more, in words that the model does not know to be a complaint:"
 DRIVERS_NOTE = "These are associations. They overlap, and need not add up to the change."
 
 
