@@ -122,3 +122,10 @@ def test_one_call_writes_the_page_for_the_sites_and_days_asked(tmp_path):
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "4.20 stars out of 5" in page
     assert "other.example" not in page
+
+
+def test_a_site_with_no_review_in_the_days_asked_is_named(tmp_path):
+    keep(mixed(8, 2), mixed(3, 3, site="old.example", month="2020-01"))
+    text = page_text(rm.findings(since="2025-01-01"), tmp_path)
+    assert "No review of old.example is dated within these days." in text
+    assert "with the most reviews" not in text

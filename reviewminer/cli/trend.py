@@ -53,7 +53,7 @@ def trend(
 
 def _describe(site: "SiteTrend", result: "Trend") -> Iterator["RenderableType"]:
     periods = [period for period in result.periods if period.site == site.site]
-    yield heading(site.site, counted(site.reviews, "review") + ("" if periods else ", undated"))
+    yield heading(site.site, counted(site.reviews, "review"))
     if periods:
         yield from ("", *_periods(periods, site.by), "")
     yield trend_wording.verdict(site)

@@ -22,7 +22,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 def check_output(path: str | Path) -> Path:
     """A slip of the hand must not replace a store or an export with a page."""
     path = Path(path).expanduser()
-    if path.is_dir() or not path.parent.is_dir():
+    if str(path) == "-" or path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"Cannot write a report to {path}; name a file in a folder that exists.")
     if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{path} exists and is not an HTML file; give the report a name that ends in .html.")

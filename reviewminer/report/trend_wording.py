@@ -19,6 +19,8 @@ DRIVERS_NOTE = "These are associations. They overlap, and need not add up to the
 def verdict(site: "SiteTrend") -> str:
     change = site.change
     if change is None:
+        if not site.reviews:
+            return "No review is dated within those days."
         if site.undated == site.reviews:
             return "No review has a date, so there is no trend to show."
         return f"All the dated reviews fall in one {site.by}, so there is no change to judge."
