@@ -29,7 +29,9 @@ def section(name: str, command: Any) -> str:
 def row(parameter: Any) -> str:
     names = parameter.opts + parameter.secondary_opts if parameter.param_type_name == "option" else []
     usage = f"{', '.join(names)} {parameter.metavar or ''}".strip() or parameter.name.upper()
-    default = f" Default: {parameter.default}." if names and parameter.default and not parameter.is_flag else ""
+    default = (
+        f" Default: {parameter.default}." if names and parameter.default and not parameter.is_flag else ""
+    )
     cells = (f"`{usage}`", parameter.help + default)
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 

@@ -12,7 +12,7 @@ from invented import invented, stock
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("reviewminer"))
-READERS = "train evaluate classify themes trend phrases export search report".split()
+READERS = ["train", "evaluate", "classify", "themes", "trend", "phrases", "export", "search", "report"]
 
 
 def on_a_terminal(*arguments, **variables):
@@ -72,6 +72,12 @@ def test_a_closed_pipe_is_quiet(command):
     reading, writing = os.pipe()
     os.close(reading)
     assert subprocess.run([COMMAND, command], stdout=writing, stderr=subprocess.PIPE).stderr == b""
+
+
+def test_analyze_takes_text_unquoted_or_starting_with_a_dash(cli):
+    assert cli("analyze", "-", "terrible", "service", "--json").json()["sentiment"] == "negative"
+    assert cli("analyze", "-5 stars, the worst", "--json").json()["sentiment"] == "negative"
+    assert "--jsno" in cli("analyze", "fine", "--jsno", status=2).stderr
 
 
 def test_output_is_utf8_whatever_the_locale(cli):

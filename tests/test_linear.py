@@ -21,7 +21,7 @@ def stars(text):
 def test_the_starter_is_small_and_holds_no_words():
     assert STARTER.stat().st_size <= 10_000_000
     with np.load(STARTER) as arrays:
-        assert {arrays[name].dtype.kind for name in arrays.files} == {"u", "f"}
+        assert {arrays[name].dtype.kind for name in arrays.files} == {"u", "f", "b"}
 
 
 def test_the_starter_orders_plain_sentences():
@@ -38,6 +38,7 @@ def test_the_starter_orders_plain_sentences():
         ("negative", ["Never received my order and they kept my money", "I would not recommend them"]),
         ("positive", ["I LOVE IT", "😍", "❤️", "No problems", "Could not be happier"]),
         ("unscored", ["", " ", "?!", "zxqv", "El pedido nunca llegó y nadie contesta", "这个软件太差了"]),
+        ("unscored", ["Hola, muy mal servicio", "No funciona", "Je ne recommande pas"]),
     ],
 )
 def test_the_starter_reads_everyday_texts(sentiment, texts):

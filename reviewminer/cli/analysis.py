@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import reviewminer as rm
-from reviewminer.cli.options import Db, Json, Model, Since, Sites, Until
+from reviewminer.cli.options import Db, Json, Model, Since, Sites, Until, free_text
 from reviewminer.cli.output import printable, show, show_json, table
 from reviewminer.errors import ReviewminerError
 from reviewminer.messages import log
@@ -20,15 +20,16 @@ _UNSCORED_ADVICE = "For another language, train on rated reviews in it or use --
 
 
 def analyze(
-    text: Annotated[
-        str, Argument(metavar="TEXT", help="The text, or - to read one text a line from standard input.")
+    words: Annotated[
+        list[str],
+        Argument(metavar="TEXT", help="The text, or - to read one text a line from standard input."),
     ],
     model: Model = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
     """Score any text and show the phrases behind the score."""
-    workspace = rm.Workspace(db=db)
+    text, workspace = free_text(words), rm.Workspace(db=db)
     if text != "-":
         (show_json if as_json else _explain)(rm.analyze(text, model=model, workspace=workspace))
         return

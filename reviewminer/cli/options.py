@@ -1,8 +1,12 @@
 """Options that several commands share, defined once."""
 
+import re
+import sys
 from typing import Annotated
 
 from typer import Option
+
+from reviewminer.errors import UsageError
 
 Db = Annotated[
     str | None,
@@ -24,3 +28,14 @@ Model = Annotated[
         " or a model file. Default: the latest linear model, or else the starter.",
     ),
 ]
+
+FREE_TEXT = {"ignore_unknown_options": True}
+"""Settings for a command whose text may start with a dash, as "-5 stars" does."""
+
+
+def free_text(words: list[str]) -> str:
+    """The words as one text, unless one of them looks like a mistyped option."""
+    mistyped = [word for word in words if re.fullmatch(r"--[a-z]\S*", word)]
+    if mistyped and "--" not in sys.argv:
+        raise UsageError(f"There is no option {mistyped[0]}; see --help, or put -- before such text.")
+    return " ".join(words)

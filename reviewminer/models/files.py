@@ -40,6 +40,7 @@ def write_model(model: TrainedModel, path: Path) -> None:
             header=np.frombuffer(json.dumps(header).encode(), np.uint8),
             seen_texts=experience.texts,
             known_words=experience.familiarity.words,
+            common_words=experience.familiarity.common,
             **model.arrays,
         )
 
@@ -51,7 +52,8 @@ class NewerModelError(ModelError):
 def read_model(path: Path) -> TrainedModel:
     with _opened(path) as (header, archive):
         arrays = {name: archive[name] for name in archive if name != "header"}
-        familiarity = Familiarity(arrays.pop("known_words"), header["least_known_share"])
+        words, common = arrays.pop("known_words"), arrays.pop("common_words")
+        familiarity = Familiarity(words, common, header["least_known_share"])
         experience = Experience(arrays.pop("seen_texts"), header["mean_stars"], familiarity)
         model = KINDS[header["kind"]](experience, arrays)
         model.kept_back = header["kept_back"] and Accuracy(**header["kept_back"])

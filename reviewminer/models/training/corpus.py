@@ -26,7 +26,7 @@ FOLDS = 5
 NEVER_KEPT_BACK, UNUSED = FOLDS, FOLDS + 1
 """The two other folds. A repeated or wordless text is unused."""
 
-# Known words come from a sample this large, or in millions of reviews every stray word is known.
+# Known words come from a sample this large, which bounds the work and the uses that a word needs.
 _VOCABULARY_REVIEWS = 200_000
 _CROSS_VALIDATE_UP_TO = 5_000
 _KEPT_BACK_SHARE, _MOST_KEPT_BACK = 0.1, 10_000
@@ -57,12 +57,13 @@ class Corpus:
         """Read frames of rating, title and text, passing each batch to the learners."""
         self.cross_validated = expected <= _CROSS_VALIDATE_UP_TO
         self._share = min(_KEPT_BACK_SHARE, _MOST_KEPT_BACK / expected)
+        self._sample_one_in = expected // _VOCABULARY_REVIEWS + 1
         word_rows = RowBuilder(spool)
         self._experiences: dict[int | None, Experience] = {}
         self._kept_texts: list[tuple[str | None, ...]] = []
 
         def prepare(batch: Batch) -> tuple[Batch, Any, list[Any]]:
-            sampled = batch.tokens.fingerprints % np.uint64(expected // _VOCABULARY_REVIEWS + 1) == 0
+            sampled = batch.tokens.fingerprints % np.uint64(self._sample_one_in) == 0
             words = distinct_words(
                 batch.tokens, meaningful(batch.tokens) & np.repeat(sampled, np.diff(batch.tokens.bounds))
             )
@@ -110,7 +111,7 @@ class Corpus:
             if not used.any():
                 raise ModelError("none of the rated reviews has any text")
             uses = self._words.count(np.where(used, 0, -1), 1)[:, 0]
-            familiarity = Familiarity.learn(self._words.keys, uses, int(used.sum()))
+            familiarity = Familiarity.learn(self._words.keys, uses, int(used.sum()) // self._sample_one_in)
             mean_stars = float(self.ratings[used].mean())
             self._experiences[fold] = Experience(np.sort(self.fingerprints[used]), mean_stars, familiarity)
         return self._experiences[fold]

@@ -61,7 +61,9 @@ class LinearLearner:
         scores = corpus.out_of_fold(fit)
         if base:
             base_scores, fair = corpus.score_kept_back(base), is_new[corpus.kept_back]
-            if clearly_worse(scores[fair], base_scores[fair], corpus.ratings[corpus.kept_back][fair]):
+            # Where the base is silent the constant guess stands in, so that a new language counts.
+            rival = np.nan_to_num(base_scores, nan=float(ratings.mean()))
+            if clearly_worse(scores[fair], rival[fair], corpus.ratings[corpus.kept_back][fair]):
                 log.warning("Learning these reviews makes %s worse, so it is saved unchanged.", base.name)
                 return base.with_arrays(), base_scores
         return fit(None), scores
