@@ -84,16 +84,18 @@ def themes(
         reports = []
         for site in selection.sites:
             own = replace(selection, sites=(site,))
-            chosen = given or choose_themes(store, own, scorer, top=top or DEFAULT_TOP)
-            if save:
-                _save(chosen, save)
+            # Counting may reorder what is found, so a short list is cut from the usual one.
+            chosen = given or choose_themes(store, own, scorer, top=max(top or 0, DEFAULT_TOP))
             reports.append(measure_themes(store, own, chosen, scorer))
-    return ThemeReport(
+    result = ThemeReport(
         scorer.name,
         tuple(report.sites[0] for report in reports),
         tuple(theme for report in reports for theme in report.complaints[:top]),
         tuple(theme for report in reports for theme in report.praise[:top]),
     )
+    if save:
+        _save(result, save)
+    return result
 
 
 def choose_themes(
@@ -189,7 +191,9 @@ def _keep_scores(model: Model, store: Store) -> bool:
     return isinstance(model, Transformer)
 
 
-def _save(found: Sequence[Theme], path: str | Path) -> None:
+def _save(report: ThemeReport, path: str | Path) -> None:
+    found = [Theme(theme.label, theme.phrases, "complaint") for theme in report.complaints]
+    found += [Theme(theme.label, theme.phrases, "praise") for theme in report.praise]
     if found:
         write_themes(found, path)
         log.info("Saved the themes to %s; use them with --themes.", path)

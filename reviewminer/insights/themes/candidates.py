@@ -54,7 +54,7 @@ def phrase_uses(tokens: Tokens, terms: Terms, clauses: Clauses, vocabulary: Voca
     be_so_far = among(tokens, "is are was were be been").cumsum()
     past = np.array([word.endswith("ed") for word in terms.words], np.bool_)
     acts = (past | (vocabulary.contexts[:, VERB] > 2 * vocabulary.contexts[:, NOUN]))[terms.word_of[places]]
-    verdicts_so_far = among(tokens, generic.VERDICTS).cumsum()
+    verdicts_so_far = among(tokens, f"{generic.GOOD} {generic.BAD}").cumsum()
     frames = []
     for length, ends_here in enumerate((telling, pair, triple), 1):
         at = np.flatnonzero(ends_here)
@@ -94,13 +94,13 @@ def phrase_table(uses: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     opener, head, count = (phrases[name].to_numpy() for name in ("opener", "head", "uses"))
     single, stem_uses = opener == NONE, vocabulary.uses
     topics = vocabulary.roles == TOPIC
-    for part in opener, head:
-        fixed = ~single & (count >= 3) & (count > _FIXED_SHARE * stem_uses[part])
-        topics[part[fixed]] = False
     chance = stem_uses[opener] * stem_uses[head] / stem_uses.sum()
     belong_together = (count >= 3) & (
         (count > _TIMES_CHANCE * chance + 2) | (vocabulary.roles[opener] == DENIAL)
     )
+    one_name = ~single & belong_together & (phrases["with_be"].to_numpy() < 0.5)
+    for part in opener, head:
+        topics[part[one_name & (count > _FIXED_SHARE * stem_uses[part])]] = False
     alone = np.where(single, topics[head], belong_together & ~topics[opener] & ~topics[head])
     alone &= ~np.isin(phrases["phrase"], _fragments(uses, phrases.filter(alone)))
     return phrases.with_columns(collocation=belong_together, alone=alone, person=vocabulary.people[head])

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reviewminer.arrays import Bounds, Floats, Mask
+from reviewminer.insights.themes import generic
 from reviewminer.insights.themes.definitions import Side
 from reviewminer.models.model import Model
 from reviewminer.models.sentiment import NEGATIVE_BELOW, POSITIVE_ABOVE
-from reviewminer.text.stopwords import word_classes
+from reviewminer.text.stopwords import NEGATORS, word_classes
 from reviewminer.text.tokens import OPENS_SENTENCE, Tokens
 
 _TURNS = "but however although though whereas except unfortunately sadly pero mais aber maar però"
@@ -20,6 +21,7 @@ _PAUSES = ", ; and"
 _TURN, _PAUSE = 1, 2
 _SHORTEST_PIECE = 3  # tokens, the pause included
 _CLEAR_LEAN, _FULL_FORCE = 1.1, 3.0
+_VERDICT = 1.0
 _CONTRAST, _WIDEST_CONTRAST = 0.6, 2.5
 _REVIEW_WEIGHT, _STRONGEST_REVIEW = 0.25, 4.0
 _LEAN_TO_STARS, _NEUTRAL_LEAN = 0.5, -0.25
@@ -45,6 +47,10 @@ def judge_clauses(tokens: Tokens, model: Model) -> Clauses:
     bounds = _bounds(opens)
     rows = tokens.bounds.searchsorted(bounds[:-1], side="right") - 1
     leans = _leans(tokens, model, bounds)
+    # The model is timid about a clause as short as "I love the dress", and may not know "awful rosin".
+    verdicts = _verdicts(tokens, bounds)
+    leans = np.where(np.isnan(leans) & (verdicts != 0), verdicts, leans)
+    leans += _VERDICT * verdicts * (verdicts * leans > -_VERDICT / 2)
 
     # "Lovely dress but it took five weeks": the two sides of a turn differ more than their words show.
     turns = np.flatnonzero(classes[bounds[:-1]] == _TURN)
@@ -69,6 +75,13 @@ def _changes_of_mood(tokens: Tokens, model: Model, opens: Mask, pauses: Mask) ->
     leans, lengths = _leans(tokens, model, bounds), np.diff(bounds)
     moods = np.sign(leans) * (np.abs(leans) > _CLEAR_LEAN) * (lengths + opens[bounds[:-1]] >= _SHORTEST_PIECE)
     return bounds[np.flatnonzero(moods[:-1] * moods[1:] < 0) + 1]
+
+
+def _verdicts(tokens: Tokens, bounds: Bounds) -> Floats:
+    """1 for a clause that plainly calls something good, -1 for bad, 0 for neither or with a negator."""
+    classes = word_classes(tokens, generic.GOOD, generic.BAD, f"{NEGATORS} if")
+    good, bad, doubt = (np.diff(np.append(0, (classes == at).cumsum())[bounds]) for at in (1, 2, 3))
+    return np.where(doubt, 0.0, np.sign(good - bad))
 
 
 def _bounds(opens: Mask) -> Bounds:

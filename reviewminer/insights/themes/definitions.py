@@ -33,7 +33,7 @@ class Theme:
 
 def read_themes(path: str | Path) -> list[Theme]:
     path = Path(path).expanduser()
-    document = _read_toml(path)
+    document = _lower_keys(_read_toml(path), str(path))
     entries = document.pop("theme", None)
     if document:
         raise UsageError(f"{path} has an unknown entry, {next(iter(document))!r}; {_FORM}.")
@@ -63,12 +63,11 @@ def write_themes(themes: Sequence[Theme], path: str | Path) -> None:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST_FILE + 1)
-        if len(content) > _LARGEST_FILE:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(_LARGEST_FILE + 1)
+        if len(text) > _LARGEST_FILE:
             raise UsageError(f"{path} is over 1 MB, too large for a themes file; check the path.")
-        text = content.decode("utf-8-sig")
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
     except OSError as error:
         raise UsageError(f"Cannot read the themes file {path} ({error.strerror}); check the path.") from error
     except UnicodeDecodeError as error:
@@ -78,7 +77,15 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise UsageError(f"{path} is not valid TOML: {error}; {advice}.") from error
 
 
+def _lower_keys(table: dict[str, Any], where: str) -> dict[str, Any]:
+    lowered = {key.lower(): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise UsageError(f"{where} spells one key both with and without capitals; write it in lower case.")
+    return lowered
+
+
 def _theme(entry: dict[str, Any], where: str) -> Theme:
+    entry = _lower_keys(entry, where)
     if unknown := sorted(entry.keys() - {"name", "phrases", "side"}):
         raise UsageError(f"{where} has an unknown key, {unknown[0]!r}; use name, phrases and side.")
     name, phrases, side = entry.get("name"), entry.get("phrases"), entry.get("side")
@@ -86,7 +93,8 @@ def _theme(entry: dict[str, Any], where: str) -> Theme:
         raise UsageError(f'{where} has no name; add a line such as name = "Shipping".')
     if not isinstance(phrases, list) or not phrases or not all(isinstance(item, str) for item in phrases):
         raise UsageError(f'{where} needs a list of quoted phrases, such as phrases = ["late", "delivery"].')
-    if side is not None and side not in SIDES:
+    sides = [each for each in SIDES if each == str(side).strip().lower().removesuffix("s")]
+    if side is not None and not sides:
         raise UsageError(f'{where} has side = {side!r}; use "complaint" or "praise", or leave it out.')
     for phrase, terms in zip(phrases, phrase_terms(phrases), strict=True):
         if not terms:
@@ -95,4 +103,4 @@ def _theme(entry: dict[str, Any], where: str) -> Theme:
             raise UsageError(f"{where} has a phrase of over {_LONGEST_PHRASE} words; shorten it.")
         if ", " in phrase:
             raise UsageError(f"{where} has a comma in {phrase!r}; give each phrase its own quotes.")
-    return Theme(name.strip(), tuple(phrases), side)
+    return Theme(name.strip(), tuple(phrases), *sides)

@@ -43,11 +43,9 @@ OPINION = (
 )
 """Verdicts that do not say what to fix or to keep."""
 
-VERDICTS = (
-    "good great excellent amazing fantastic best perfect nice outstanding "
-    "bad poor terrible horrible awful worst useless appalling disappointing"
-)
-"""The commonest of those, uninflected, which mark the word beside them as something being judged."""
+GOOD = "good great excellent amazing fantastic best perfect nice outstanding love loved lovely beautiful"
+BAD = "bad poor terrible horrible awful worst useless appalling disappointing"
+"""The plainest verdicts, uninflected. They mark the word beside them as something being judged."""
 
 FILLER = (
     "say tell ask get go come give put make let keep want need try know think feel believe see look seem "

@@ -29,7 +29,7 @@ class Quote:
 def quote_candidates(
     reviews: pl.DataFrame, tokens: Tokens, clauses: Clauses, uses: pl.DataFrame
 ) -> pl.DataFrame:
-    """A batch's best few clauses for each theme: theme, merit, fingerprint and the fields of a quote."""
+    """A batch's best few clauses for each theme: theme, merit, two keys and the fields of a quote."""
     spoken = uses.group_by("theme", "clause", maintain_order=True).agg(
         pl.col("row", "stars", "first", "last").first(),
         pl.col("phrase").min(),
@@ -39,6 +39,7 @@ def quote_candidates(
     clause, row = spoken["clause"].to_numpy(), spoken["row"].to_numpy()
     opening, closing = clauses.bounds[clause], clauses.bounds[clause + 1] - 1
     opens_sentence = np.append(tokens.flags & OPENS_SENTENCE > 0, True)
+    keys_so_far = np.append(np.uint64(0), tokens.keys.cumsum())
     verdicts_so_far = np.append(0, among(tokens, generic.OPINION).cumsum())
     spoken = spoken.with_columns(
         force=clauses.force[clause],
@@ -48,6 +49,7 @@ def quote_candidates(
         length=tokens.ends[closing] - tokens.starts[opening],
         whole=opens_sentence[opening] & opens_sentence[closing + 1],
         fingerprint=tokens.fingerprints[row],
+        wording=keys_so_far[closing + 1] - keys_so_far[opening],
         rating=reviews["rating"].gather(row),
     )
     lean = pl.col("stars") - 3
@@ -76,14 +78,15 @@ def quote_candidates(
     return (
         best.hstack([*sources, quotes.alias("text")])
         .with_columns(merit=pl.col("merit") + 2 * verbatim - 0.5 * shouted)
-        .select("theme", "merit", "fingerprint", "text", "url", "rating", "date")
+        .select("theme", "merit", "fingerprint", "wording", "text", "url", "rating", "date")
     )
 
 
 def best_candidates(candidates: pl.DataFrame) -> pl.DataFrame:
-    """One from each review, counting a repeated text once."""
+    """One from each review, counting a repeated text or clause once."""
     ranked = candidates.sort("merit", descending=True, maintain_order=True)
-    ranked = ranked.unique(["theme", "fingerprint"], keep="first", maintain_order=True)
+    for key in "fingerprint", "wording":
+        ranked = ranked.unique(["theme", key], keep="first", maintain_order=True)
     return ranked.filter(pl.int_range(pl.len()).over("theme") < _CANDIDATES)
 
 

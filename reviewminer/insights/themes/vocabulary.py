@@ -116,9 +116,11 @@ def _naming(terms: Terms, names: Sequence[str]) -> Mask:
 def _nicknames(tokens: Tokens, terms: Terms, names: Sequence[str], known: Weights) -> Mask:
     """The name cut short ("ACME" for acmetools.example) or misspelt. A row a distinct word."""
     proper = (_capital_shares(tokens, terms, acronyms=True) > 0.3) | ~known.any(axis=1)
-    close = {word for name in names for word in get_close_matches(name, terms.words, 20, _MISSPELT)}
-    short = np.array([len(word) > 2 and any(name.startswith(word) for name in names) for word in terms.words])
-    nicknames: Mask = proper & (short | np.isin(terms.words, list(close)))
+    close: set[str] = set()
+    for name in names:
+        alike = [word for word in terms.words if len(word) > 2 and word[:2] == name[:2]]
+        close.update(filter(name.startswith, alike), get_close_matches(name, alike, 20, _MISSPELT))
+    nicknames: Mask = proper & [word in close for word in terms.words]
     return nicknames
 
 
