@@ -5,8 +5,10 @@ from itertools import count
 from random import Random
 
 import polars as pl
+from typer.testing import CliRunner
 
 import reviewminer as rm
+from reviewminer.cli.main import app
 from reviewminer.reviews.batch import conform
 from reviewminer.reviews.outcome import Outcome
 
@@ -56,6 +58,13 @@ def real_reviews(reference_data, corpus, site):
         pl.col("date").str.to_date(), pl.col("rating").cast(float)
     )
     return reviews.with_row_index("source_id").collect()
+
+
+def run(*arguments):
+    """A command's output, without the cost of a new process."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0
+    return result.stdout
 
 
 def flowing(text):

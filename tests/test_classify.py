@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from shops import flowing, keep, mixed, real_reviews, written
+from shops import flowing, keep, mixed, real_reviews, run, written
 
 import reviewminer as rm
 from reviewminer.demo_site.server import ListedReview, listing_page, serve
@@ -54,13 +54,13 @@ def test_the_last_90_days_end_with_the_newest_review():
     assert (recent.since, recent.until, recent.reviews, recent.mean_stars) == (days[1], days[2], 2, 4.5)
 
 
-def test_a_long_ranking_fits_80_columns_and_one_review_cannot_top_it(cli):
+def test_a_long_ranking_fits_80_columns_and_one_review_cannot_top_it():
     sites = [f"a-rather-long-name-for-a-shop-{number}.example" for number in range(12)]
     keep(written(1, 5, site="lucky.example"), *(mixed(at, 40, site=site) for at, site in enumerate(sites)))
     ranked = rm.classify().sites
     assert [site.site for site in ranked] == [*reversed(sites), "lucky.example"]
     assert [site.rank for site in ranked] == [*range(1, 13), None]
-    assert max(map(len, cli("classify").stdout.splitlines())) <= 80
+    assert max(map(len, run("classify").splitlines())) <= 80
 
 
 def test_quotes_are_clean_verbatim_sentences_from_the_extremes():
@@ -87,7 +87,7 @@ def test_shares_never_round_to_none_or_all():
     assert [percent(part, 1000) for part in (0, 1, 500, 999, 1000)] == ["0%", "<1%", "50%", ">99%", "100%"]
 
 
-def test_every_trained_model_has_a_line_and_says_what_it_trained_on(cli):
+def test_every_trained_model_has_a_line_and_says_what_it_trained_on():
     keep(mixed(30, 30))
     rm.train()
     keep(mixed(9, 9), written(2, 1, text=SPANISH))
@@ -101,7 +101,7 @@ def test_every_trained_model_has_a_line_and_says_what_it_trained_on(cli):
     }
     assert site.mean_predicted == site.models["linear"].mean_predicted
     assert list(rm.classify(model="bayes").sites[0].models) == ["bayes"]
-    shown = flowing(cli("classify").stdout)
+    shown = flowing(run("classify"))
     for words in (
         "averager lifetime",
         "bayes lifetime",

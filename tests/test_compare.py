@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from shops import flowing, keep, mixed, written
+from shops import flowing, keep, mixed, run, written
 
 import reviewminer as rm
 from reviewminer.report.comparison_wording import caveats, headline, unmatched, verdicts
@@ -24,7 +24,7 @@ def test_only_the_shared_period_is_compared():
     assert on_stars(panel) == {(A, B)}
 
 
-def test_themes_are_counted_by_site_and_judged(tmp_path, cli):
+def test_themes_are_counted_by_site_and_judged(tmp_path):
     (tmp_path / "own.toml").write_text('[[theme]]\nname = "Mould"\nphrases = ["mould"]')
     mouldy = {"text": "It was covered in disgusting mould, awful."}
     keep(
@@ -36,7 +36,7 @@ def test_themes_are_counted_by_site_and_judged(tmp_path, cli):
     (panel,) = rm.compare([A, B], themes_file=tmp_path / "own.toml").panels
     assert [(row.side, row.reviews) for row in panel.themes] == [("complaint", {A: 38, B: 2})]
     assert [(each.better, each.label) for each in panel.verdicts] == [(B, "Mould")]
-    shown = flowing(cli("compare", A, B, "--themes", tmp_path / "own.toml").stdout)
+    shown = flowing(run("compare", A, B, "--themes", tmp_path / "own.toml"))
     assert "Mould ▼ 38% (38) ▲ 2% (2)" in shown
     assert f"{B} is clearly better than {A}: fewer complaints about “Mould”." in shown
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from bs4 import BeautifulSoup
-from shops import flowing, keep, mixed, written
+from shops import flowing, keep, mixed, run, written
 
 import reviewminer as rm
 from reviewminer.demo_site.server import serve
@@ -129,3 +129,18 @@ def test_a_site_with_no_review_in_the_days_asked_is_named(tmp_path):
     text = page_text(rm.findings(since="2025-01-01"), tmp_path)
     assert "No review of old.example is dated within these days." in text
     assert "with the most reviews" not in text
+
+
+@pytest.mark.parametrize("model", ["linear", "averager", "bayes"])
+def test_every_command_names_its_model_and_what_it_trained_on(model, tmp_path):
+    sites = "shop.example", "twin.example"
+    keep(*(mixed(15, 15, site=site) for site in sites))
+    rm.train(model=model)
+    keep(*(mixed(15, 15, site=site, month="2025-04") for site in sites))
+    run("report", "--output", tmp_path / "report.html", "--model", model)
+    shown = [
+        run(*command, "--model", model)
+        for command in (["classify"], ["trend"], ["compare", *sites], ["search"])
+    ]
+    for text in (*shown, (tmp_path / "report.html").read_text(encoding="utf-8")):
+        assert f"the {model} model, which trained on 50% of these reviews" in flowing(text)

@@ -3,10 +3,7 @@
 import json
 
 import pytest
-from shops import flowing, keep, mixed, written
-from typer.testing import CliRunner
-
-from reviewminer.cli.main import app
+from shops import flowing, keep, mixed, run, written
 
 SITES = {
     "one": (lambda: written(1, 5), "too few to be sure of"),
@@ -26,12 +23,6 @@ SITES = {
         "no text",
     ),
 }
-
-
-def run(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0
-    return result.stdout
 
 
 @pytest.mark.parametrize("kind", SITES)

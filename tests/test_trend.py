@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import polars as pl
 import pytest
-from shops import flowing, keep, mixed, real_reviews, written
+from shops import flowing, keep, mixed, real_reviews, run, written
 
 import reviewminer as rm
 from reviewminer.api import trends
@@ -29,7 +29,7 @@ PLANTED = {
 }
 
 
-def test_periods_show_gaps_partial_ends_and_rates_and_never_place_the_undated(cli):
+def test_periods_show_gaps_partial_ends_and_rates_and_never_place_the_undated():
     keep(
         written(10, 5, date=date(2025, 1, 22)),
         mixed(50, 6, month="2025-02"),
@@ -46,7 +46,7 @@ def test_periods_show_gaps_partial_ends_and_rates_and_never_place_the_undated(cl
     assert (site.undated, site.change.verdict, site.change.empty_between) == (7, "too few reviews", 2)
     assert [each.period for each in rm.trend(by="quarter").periods] == ["2025-Q1", "2025-Q2"]
     assert rm.trend(by="week").periods[0].start == date(2025, 1, 20)
-    shown = flowing(cli("trend").stdout)
+    shown = flowing(run("trend"))
     assert "7 undated reviews" in shown
     assert "2025-05 covers 5 days" in shown
 
@@ -200,6 +200,7 @@ def test_at_most_10_of_100_shuffles_of_the_dates_flag_anything(reference_data, w
             result = trends.site_trend(store, site, shuffled, "month", themes, model)
             assert result.sites[0].rising_test.reviews >= 500
             flagged += bool(result.rising or result.sites[0].change.verdict == "real")
+    print(f"{site}: {flagged} of 100 shuffles flag something")
     assert flagged <= 10
 
 

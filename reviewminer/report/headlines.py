@@ -57,9 +57,11 @@ def _standing(site: "SiteSentiment") -> str:
 
 def _complaints(ranked: Sequence["MeasuredTheme"]) -> str:
     first, others = ranked[0], [_with_share(theme) for theme in ranked[1:3]]
-    said = f"The biggest is “{first.label}”, in {percent(first.share)} of reviews"
+    said = f"“{first.label}”, in {percent(first.share)} of reviews"
     if first.stars_effect and first.interval and first.interval[1] < 0:
-        said += f", which pull the average down by {stars(-first.stars_effect)} stars"
+        said = f"The costliest is {said}, which pull the average down by {stars(-first.stars_effect)} stars"
+    else:
+        said = f"The biggest is {said}"
     return f"{said}. Next come{'s' * (len(others) == 1)} {listed(others)}." if others else f"{said}."
 
 
