@@ -171,6 +171,19 @@ def test_a_title_does_not_make_a_table_one_column(take):
     assert column("rating") == [5, 1]
 
 
+@pytest.mark.parametrize(
+    ("texts", "encoding"),
+    [
+        (["Nice ½ price", "Bad €5"], "cp1252"),
+        (["Zepsuł się po tygodniu"], "cp1250"),
+        (["Хороший чайник"], "cp1251"),
+    ],
+)
+def test_a_few_bytes_show_the_code_page(take, texts, encoding):
+    take(delimited([["rating", "text"], *([5, text] for text in texts)]).encode(encoding))
+    assert column("text") == texts
+
+
 def test_a_guessed_encoding_is_told_and_another_can_be_named(take):
     assert "read as Windows-1252" in take("rating,text\n5,Größe\n".encode("cp1252")).files[0].notes[0]
     take("rating,text\n5,Größe\n".encode("cp850"), encoding="cp850")

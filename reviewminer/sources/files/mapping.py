@@ -96,7 +96,7 @@ class _Chooser:
             if self._scores[column].get("side", 0) >= 2 and evidence.fits("text", self._table.sample(column))
         ]
         if len(sides) > 1:
-            parts = [self._chosen["text"], *sides] if self._score("text") >= 2 else sides
+            parts = [self._chosen["text"], *sides] if self._score("text") > 2 else sides
             self._chosen["text"] = joined = _joined(self._table, parts)
             self._scores[joined] = {"text": vocabulary.STRONG}
 

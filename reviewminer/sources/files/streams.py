@@ -90,7 +90,13 @@ class Stream:
             sample = b"\n".join(lines)
         import chardet
 
-        found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+        guesses = chardet.detect_all(
+            sample, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+        )
+        # A lone "£" or "½" fits several code pages about equally, and this one is by far the commonest.
+        found = max(
+            guesses, key=lambda guess: guess["confidence"] * (1 + (guess["encoding"] == "Windows-1252"))
+        )
         self.guessed = None if wide else found["encoding"]
         return found["encoding"] or "utf-8"
 

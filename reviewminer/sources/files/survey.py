@@ -58,7 +58,8 @@ def survey(table: Table, settings: Settings) -> Survey:
         columns["rating"] = with_stated_scale(table, columns["rating"])
     scale = settings.scale or (Scale() if five_points else find_scale(table, columns["rating"]))
     if scale.best != 5:
-        notes.append(f"Ratings out of {scale.best:g} were converted to 1 to 5 stars.")
+        span = "out of" if scale.worst is None else f"from {scale.worst:g} to"
+        notes.append(f"Ratings {span} {scale.best:g} were converted to 1 to 5 stars.")
     totals_line = None if layout.ours else _totals_line(table, columns)
     if totals_line:
         notes.append("The last row holds totals, and was left out.")

@@ -103,6 +103,7 @@ _PATTERNS = [
     for field, names in _NAMES.items()
     for meanings, score in names.items()
 ]
+_QUESTION_SCORE = 2.25  # above "remarks", but too little to make its row the header
 _REVIEW_BONUS = 0.5
 _UNKNOWN_WORD_COST = 1.0
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+|\d+")
@@ -154,9 +155,8 @@ def scores(name: str) -> dict[str, float]:
             if score > found.get(field, 0):
                 found[field] = score
     if _QUESTION.search(name[:_LONGEST_NAME]):
-        found = {field: 2.0 for field, asks in _ASKS_FOR.items() if asks.search(name)} | {
-            field: score for field, score in found.items() if score > 2
-        }
+        asked = {field: _QUESTION_SCORE for field, asks in _ASKS_FOR.items() if asks.search(name)}
+        return asked | {field: score for field, score in found.items() if score > _QUESTION_SCORE}
     return found
 
 
