@@ -79,6 +79,7 @@ def test_a_rating_in_any_wording(halves, wording, digits, point):
         ("⭐️⭐️", 2),
         ("4½", 4.5),
         ("0.5", 1),
+        ("stars-4", 4),
         ("FIVE", 5),
         ("10/10", 5),
         ("1/10", 1),
@@ -91,7 +92,8 @@ def test_a_rating_drawn_or_on_its_own_scale(written, stars):
 
 
 @pytest.mark.parametrize(
-    "written", ["0", "6", "-1", "4-May", "4 or 5", "1/2", "☆☆☆☆☆", "good", "inf", "11/10"]
+    "written",
+    ["0", "6", "-1", "4-May", "4 or 5", "1/2", "☆☆☆☆☆", "good", "inf", "11/10", "bubble_45", "rating15"],
 )
 def test_what_is_not_a_rating_is_refused(written):
     with pytest.raises(ValueError, match="rating"):

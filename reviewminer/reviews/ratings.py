@@ -9,14 +9,16 @@ BLANKS = frozenset({"", "-", "--", "–", "—", "n/a", "na", "#n/a", "nan", "no
 _NUMBER = r"(\d{1,4}(?:[.,]\d+)?(?:e[+-]?0+[01]?)?|[.,]\d+)"
 _STARS = (
     r"(?:(?:star|stern|ster|estrel|[ée]toile|stell|stj[eä]rn|täh|gwiazd|hvězd|csillag|y[ıi]ld[ıi]z|bintang"
-    r"|зв[её]зд|зір|point|punkt|punt|pont|bubble|pts)\w*|[個个颗顆つ]?星级?|分|점|[*★☆⭐])"
+    r"|зв[её]зд|зір|point|punkt|punt|pont|bubble|pts)[^\W\d]*|[個个颗顆つ]?星级?|分|점|[*★☆⭐])"
 )
 _OUT_OF = r"(?:/|out of|of|von|sur|de|su|van(?: de)?|uit|av|ud af|af|z|na|dari|em|из|з|від)"
 _LEAD = r"(?:[^\W\d_]{2,}[ :_]+)*"  # "Rated ", "Bewertet mit "
 _FRACTION = re.compile(rf"{_LEAD}{_NUMBER} ?{_STARS}? ?{_OUT_OF} ?{_NUMBER}(?: ?{_STARS}\D*|\.)?")
 _SCALE_FIRST = re.compile(rf"{_NUMBER} ?(?:つ星のうち|üzerinden|점 만점에) ?{_NUMBER} ?{_STARS}?")
 _PERCENT = re.compile(rf"{_NUMBER} ?%")
-_PLAIN = re.compile(rf"(?:(?:rat\w+|score|note|{_STARS}):? ?)?([+-]?){_NUMBER}(?: [-–=] \D+| ?\(\D+\)|\.)?")
+_PLAIN = re.compile(
+    rf"(?:(?:rat[^\W\d]+|score|note|{_STARS})(?:-|:? ?))?([+-]?){_NUMBER}(?: [-–=] \D+| ?\(\D+\)|\.)?"
+)
 _COUNTED = re.compile(rf"{_LEAD}{_NUMBER}[ _-]?{_STARS}\D*")
 _DRAWN = re.compile(r"([★⭐🌟*]*)(\.5|[⯨⯪])?([☆✩✰]*)")
 _WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
