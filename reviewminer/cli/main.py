@@ -69,7 +69,7 @@ app.command("classify")(classify.classify)
 app.command("themes")(themes.themes)
 app.command("trend")(trend.trend)
 app.command("compare")(compare.compare)
-app.command("search", context_settings=search.SETTINGS)(search.search)
+app.command("search", context_settings=options.FREE_TEXT)(search.search)
 app.command("report")(report.report)
 app.command("demo")(report.demo)
 

@@ -1,7 +1,5 @@
 """`search`."""
 
-import re
-import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +10,6 @@ from reviewminer.cli import options
 from reviewminer.cli.drawing import heading, note
 from reviewminer.cli.output import show, show_json
 from reviewminer.cli.themes import ThemesFile
-from reviewminer.errors import UsageError
 from reviewminer.messages import counted
 from reviewminer.report import wording
 
@@ -20,9 +17,6 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from reviewminer.api.searching import Hit, Search
-
-SETTINGS = {"ignore_unknown_options": True}
-"""So that "-5%" is a query."""
 
 
 def search(
@@ -56,18 +50,16 @@ def search(
 
     Every character is literal. With no query, the filters alone choose.
     """
-    words = query or []
-    if "--" not in sys.argv and (mistyped := [word for word in words if re.match(r"--[a-z]", word)]):
-        raise UsageError(f"`search` has no option {mistyped[0]}; see --help, or put -- before such a query.")
+    text = options.free_text(query or [])
     result = rm.search(
-        " ".join(words), site, stars=stars, sentiment=sentiment, since=since, until=until, theme=theme,
+        text, site, stars=stars, sentiment=sentiment, since=since, until=until, theme=theme,
         themes_file=themes, first_seen_since=first_seen_since, no_reply=no_reply, disagrees=disagrees,
         limit=limit or None, model=model, workspace=rm.Workspace(db=db),
     )  # fmt: skip
     if json:
         show_json(result)
     else:
-        marked = " ".join(words).replace('"', " ").split()
+        marked = text.replace('"', " ").split()
         show(*(line for hit in result.results for line in _hit(hit, marked)), *_summary(result))
 
 
