@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import polars as pl
 
 from reviewminer.arrays import Weights
+from reviewminer.insights.themes import generic
 from reviewminer.insights.themes.candidates import NONE
 from reviewminer.insights.themes.definitions import Side
 from reviewminer.insights.themes.forms import Forms
 from reviewminer.insights.themes.grouping import group, meanings
 from reviewminer.insights.themes.labels import Labeller
 from reviewminer.insights.themes.lexicon import lexicon, unit
-from reviewminer.insights.themes.names import LOADED, RARE_NOUN, Name
+from reviewminer.insights.themes.names import LOADED, NOUN, RARE_NOUN, Name
 from reviewminer.insights.themes.terms import stem_keys, stems_of
 
 _MOST_MEMBERS = 20
@@ -69,13 +70,23 @@ class Draft:
         return likeness >= _CLOSE or common >= (_SOME_CLAUSES if related else _MOST_CLAUSES)
 
     def _names_part_of(self, other: "Draft") -> bool:
-        """A bare "delivery" adds nothing to "fast delivery", nor to "fast shipping" if they are akin."""
-        bare = stems_of([name for name in self.names if " " not in name])
+        """A bare "delivery" adds nothing to "fast delivery", nor to "fast shipping" if they are akin.
+
+        Nor does "quick delivery", and "support team" adds nothing to "friendly team".
+        """
+        described_alike = self.name.quality and _alike([self.name.quality], other.name.quality.split())
+        bare = [name for name in self.names if " " not in name]
+        if described_alike or self.name.fitness == NOUN:
+            bare += {self.names[0].split()[-1]} - set(generic.VAGUE.split())
         # "Cancelled orders" is about cancelling, not about orders.
-        subjects = stems_of([name.split()[-1] for name in other.names if "ed " not in name])
-        one, two = (lexicon().vectors_of(stem_keys(stems)) for stems in (bare, subjects))
-        alike = (one @ two.T > _SYNONYMS).any() and self.centre @ other.centre > 2 * _AKIN
-        return bool(set(bare) & set(subjects) or alike)
+        subjects = [name.split()[-1] for name in other.names if "ed " not in name]
+        akin = self.centre @ other.centre > 2 * _AKIN
+        return bool(set(stems_of(bare)) & set(stems_of(subjects)) or (akin and _alike(bare, subjects)))
+
+
+def _alike(words: list[str], others: list[str]) -> bool:
+    one, two = (lexicon().vectors_of(stem_keys(stems_of(each))) for each in (words, others))
+    return bool((one @ two.T > _SYNONYMS).any())
 
 
 def draft_themes(candidates: pl.DataFrame, forms: Forms, labeller: Labeller, most: int) -> list[Draft]:

@@ -102,7 +102,8 @@ class Namer:
         participle = forms.usual_form(opener, "ed")
         if participle and forms.is_often_noun(head) and done["reviews"].sum() >= SOMETIMES * pair["reviews"]:
             return described(participle, forms.noun(head))
-        return Name(written, SAYING)
+        tells_state = last.endswith(("ed", "en")) and len(written.split()) == 2  # "arrived damaged"
+        return Name(written, OUTCOME if tells_state and pair["lean"] > 2 * LOADED else SAYING)
 
     def _denial_name(self, denial: Phrase, written: str) -> Name:
         """ "Orders not received" from "never received my order", "app not working" from "doesn't work"."""

@@ -114,14 +114,22 @@ def _naming(terms: Terms, names: Sequence[str]) -> Mask:
 
 
 def _nicknames(tokens: Tokens, terms: Terms, names: Sequence[str], known: Weights) -> Mask:
-    """The name cut short ("ACME" for acmetools.example) or misspelt. A row a distinct word."""
+    """The name cut short ("ACME" or "AT" for acmetools.example) or misspelt. A row a distinct word."""
     proper = (_capital_shares(tokens, terms, acronyms=True) > 0.3) | ~known.any(axis=1)
     close: set[str] = set()
     for name in names:
-        alike = [word for word in terms.words if len(word) > 2 and word[:2] == name[:2]]
-        close.update(filter(name.startswith, alike), get_close_matches(name, alike, 20, _MISSPELT))
+        alike = [word for word in terms.words if word and word[0] == name[:1]]
+        close.update(
+            (word for word in alike if _abbreviates(word, name)),
+            get_close_matches(name, alike, 20, _MISSPELT),
+        )
     nicknames: Mask = proper & [word in close for word in terms.words]
     return nicknames
+
+
+def _abbreviates(word: str, name: str) -> bool:
+    letters = iter(name)
+    return all(letter in letters for letter in word)
 
 
 def _broad_nouns(tokens: Tokens, terms: Terms, vocabulary: Vocabulary) -> Mask:
