@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from reviewminer.arrays import Floats
+from reviewminer.arrays import Bounds, Floats
 from reviewminer.insights.themes import generic
 from reviewminer.insights.themes.grammar import ADJECTIVE, NOUN, VERB, counted_shares
 from reviewminer.insights.themes.terms import Terms, is_quantity
@@ -35,9 +35,7 @@ class Forms:
         """Of its first few uses, less any numbers, which would narrow what it matches."""
         tokens, terms = self.tokens, self.terms
         spellings: Counter[str] = Counter()
-        for first, last in (
-            self.uses.filter(phrase=phrase).select("first", "last").head(_EXAMPLES).iter_rows()
-        ):
+        for first, last in self._examples(phrase).tolist():
             if first < last and first > 1 and self.vocabulary.hyphens[first - 1]:
                 first -= 2  # not "existing condition", when it was "pre-existing condition"
             words = {at: terms.words[terms.word_of[at]] for at in range(first, last + 1)}
@@ -106,8 +104,14 @@ class Forms:
         fitting = (word for word in self._common(stem) if word.endswith(endings))
         return next((word for word in fitting if words[word] >= _USUAL_FORM * words.total()), None)
 
+    def _examples(self, phrase: int) -> Bounds:
+        """The first and last token of each of its first few uses."""
+        phrases, spans = self._by_phrase
+        start, end = phrases.searchsorted([phrase, phrase + 1])
+        return spans[start:end][:_EXAMPLES]
+
     def _words_after(self, phrase: int) -> list[str]:
-        places = self.uses.filter(phrase=phrase)["last"].head(_EXAMPLES).to_numpy() + 1
+        places = self._examples(phrase)[:, 1] + 1
         return [self.terms.words[at] for at in self.terms.word_of.take(places, mode="clip")]
 
     def _nouns(self, stem: int) -> list[str]:
@@ -136,6 +140,11 @@ class Forms:
             return 0
         shares = self.vocabulary.contexts[self._places[word], [NOUN, ADJECTIVE, VERB]]
         return float(shares[part_of_speech] / max(shares.sum(), 0.01))
+
+    @cached_property
+    def _by_phrase(self) -> tuple[Bounds, Bounds]:
+        uses = self.uses.select(pl.col("phrase").cast(pl.Int64), "first", "last").sort("phrase", "first")
+        return uses["phrase"].to_numpy(), uses.drop("phrase").to_numpy()
 
     @cached_property
     def _places(self) -> dict[str, int]:
