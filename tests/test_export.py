@@ -36,8 +36,8 @@ reviews = st.fixed_dictionaries(
         "site": st.sampled_from(["shop.example", "the-point-d.c.", "none", "-café"]),
         "source": st.sampled_from(["trustpilot", "unknown", "amazon", "google"]),
         "rating": st.none() | st.floats(1, 5),
-        "date": st.none() | st.dates(date(1990, 1, 1), date(2030, 1, 1)),
-        "edited": st.none() | st.datetimes(datetime(1990, 1, 1), datetime(2030, 1, 1)),
+        "date": st.none() | st.dates(date(1990, 1, 1), date(2026, 1, 1)),
+        "edited": st.none() | st.datetimes(datetime(1990, 1, 1), datetime(2026, 1, 1)),
         "helpful": st.none() | st.integers(0, 10**12),
         **dict.fromkeys(["verified", "replied"], st.none() | st.booleans()),
         **dict.fromkeys(

@@ -1,7 +1,7 @@
 """Dates as people and programs write them, made into UTC timestamps a column at a time."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache, lru_cache
 
 import polars as pl
@@ -39,7 +39,8 @@ _WRITTEN = (
 )
 _MAYBE_MONTH_FIRST = re.compile(r"(?:en(?![-_](?:gb|au|nz|ie|in))|es[-_]us|fil|zh|ja|ko)\b", re.I)
 _TIMESTAMP = pl.Datetime("us")
-_EARLIEST, _LATEST = datetime(1971, 1, 1), datetime(2100, 1, 1)  # 1970 and 9999 are placeholders
+_EARLIEST = datetime(1971, 1, 1)  # 1970 is a placeholder
+_MOST_AHEAD = timedelta(days=366)  # a later day is a slip, and would pass for the latest period
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 
 
@@ -77,7 +78,8 @@ def parse_dates(
             [words and _translated(words, language) for words in in_words], dtype=_TIMESTAMP
         )
         table = table.with_columns(pl.col("moment").fill_null(translated))
-    known = pl.concat([*read, table]).filter(pl.col("moment").is_between(_EARLIEST, _LATEST))
+    plausible = pl.col("moment").is_between(_EARLIEST, datetime.now() + _MOST_AHEAD)
+    known = pl.concat([*read, table]).filter(plausible)
     moments = written.to_frame().join(known, on="written", how="left", maintain_order="left")["moment"]
     return moments.alias(values.name)
 

@@ -64,7 +64,8 @@ class Conversion:
             values["date"] = days = parse_dates(rows["date"], day_first=self._survey.day_first).dt.date()
             if self._survey.gives_days and days.null_count() > rows["date"].null_count():
                 unreadable = pl.lit(days).is_null() & ~pl.col("date").str.contains(_VAGUE_DATE)
-                faults.append(pl.when(unreadable).then("'" + pl.col("date").str.head(40) + "' is not a date"))
+                reason = "'" + pl.col("date").str.head(40) + "' is not a date that a review can have"
+                faults.append(pl.when(unreadable).then(reason))
         rows = rows.with_columns(fault=pl.coalesce(faults), **values)
         for line, reason in rows.select(LINE, "fault").drop_nulls().iter_rows():
             self._table.reject(line, reason)
