@@ -12,8 +12,9 @@ from reviewminer.errors import ReviewminerError
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must not be replaced
-        with path.open("wb") as file:
+    # Such as /dev/stdout, which may lead to a log file that must be neither replaced nor emptied.
+    if path.is_char_device() or path.is_fifo() or path.parent.as_posix() in ("/dev", "/dev/fd"):
+        with path.open("ab") as file:
             yield file
         return
     target = path.resolve()

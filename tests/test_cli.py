@@ -80,6 +80,16 @@ def test_analyze_takes_text_unquoted_or_starting_with_a_dash(cli):
     assert "--jsno" in cli("analyze", "fine", "--jsno", status=2).stderr
 
 
+def test_writing_to_dev_stdout_keeps_what_a_log_already_holds(tmp_path):
+    stock(invented(2))
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with log.open("a") as appending:
+        subprocess.run([COMMAND, "export", "--output", "/dev/stdout"], stdout=appending, check=True)
+    first, *exported = log.read_text().splitlines()
+    assert first == "earlier" and len(exported) == 2
+
+
 def test_output_is_utf8_whatever_the_locale(cli):
     assert "😍" in cli("analyze", "Love it 😍", env={**os.environ, "PYTHONIOENCODING": "cp1252"}).stdout
 
