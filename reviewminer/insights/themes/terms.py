@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
-from Stemmer import Stemmer
+import snowballstemmer
 
 from reviewminer.arrays import Indices, Keys
 from reviewminer.text.lookup import KeyIndex
@@ -67,8 +67,7 @@ def is_quantity(word: str) -> bool:
 
 def stems_of(words: Sequence[str]) -> list[str]:
     bases = [_BASE_FORMS.get(word, word) for word in words]
-    # A stemmer may not be shared between threads, and one without a cache costs nothing to make.
-    stems = Stemmer("english", 0).stemWords(bases)
+    stems = snowballstemmer.stemmer("english").stemWords(bases)  # a new one, since threads cannot share
     return [base if base in _UNSTEMMED else stem for base, stem in zip(bases, stems, strict=True)]
 
 
