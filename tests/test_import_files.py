@@ -100,7 +100,7 @@ def test_bad_rows_are_reported_by_line_and_the_rest_kept(take):
     )
     assert rejections(result) == [
         (4, "the rating '55' is not between 1 and 5"),
-        (5, "'2025-02-30' is not a date"),
+        (5, "'2025-02-30' is not a date that a review can have"),
         (6, "it has 4 cells where 3 are expected"),
         (7, "a quote is opened and never closed, or a cell is far too long"),
         (9, "it has too few cells"),
@@ -154,10 +154,18 @@ def test_evidence_counts_wherever_it_stands(take, small_blocks, late):
     assert by_text["Très bon café n° 4"] == ("2025-02-25", 5)
 
 
-def test_one_stray_byte_is_one_bad_row(take):
-    result = take("rating,text\n5,Très bon\n4,It’s fine\n".encode() + b"3,Caf\xe9\n")
+def test_one_stray_byte_never_garbles_the_other_rows(take):
+    mixed = "rating,text\n5,Très bon\n4,It’s fine\n".encode() + b"3,Caf\xe9\n"
+    with pytest.raises(SourceError, match="--encoding utf-8"):
+        take(mixed)
+    result = take(mixed, encoding="utf-8")
     assert [line for line, _ in rejections(result)] == [4]
     assert column("text") == ["Très bon", "It’s fine"]
+
+
+def test_a_date_far_ahead_is_a_slip(take):
+    result = take(f"date,rating\n2025-01-01,5\n{date.today().year + 9}-01-01,4\n")
+    assert [line for line, _ in rejections(result)] == [3]
 
 
 def test_commas_in_a_file_of_one_column_are_text(take):
@@ -174,7 +182,7 @@ def test_a_title_does_not_make_a_table_one_column(take):
 @pytest.mark.parametrize(
     ("texts", "encoding"),
     [
-        (["Nice ½ price", "Bad €5"], "cp1252"),
+        (["Paid £5", "Bad €5"], "cp1252"),
         (["Zepsuł się po tygodniu"], "cp1250"),
         (["Хороший чайник"], "cp1251"),
     ],

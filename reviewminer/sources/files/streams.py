@@ -3,9 +3,14 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import IO
+
+import chardet
 
 from reviewminer.errors import SourceError, UsageError
 from reviewminer.sources import limits
@@ -13,7 +18,11 @@ from reviewminer.sources.files.table import UNDECODABLE, CutShort
 
 _BLOCK_BYTES = 1 << 20
 _PIECE_BYTES = 1 << 18
-_ENCODING_SAMPLE_LINES = 2_000
+# What spreadsheets save as.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "gb18030"]
+_ENCODINGS += [f"cp{page}" for page in range(1250, 1257)]
+# A dash, curly quote, accented letter or emoji.
+_PLAINLY_UTF8 = re.compile(rb"[ -~](?:\xe2\x80[\x90-\xa6]|\xc3[\xa0-\xbc]|\xf0\x9f..)[ -~\r\n]")
 
 codecs.register_error("reviewminer.mark", lambda error: (UNDECODABLE, error.end))
 
@@ -26,7 +35,7 @@ class Stream:
         self._size = file.seek(0, io.SEEK_END)
         file.seek(0)
         self.gzipped = file.read(2) == b"\x1f\x8b"
-        self._encoding = encoding
+        self._named_encoding = encoding
         self.guessed: str | None = None  # an encoding that only the bytes' statistics point to
         self.head = next(self.blocks(), b"")
 
@@ -71,47 +80,21 @@ class Stream:
         if rest := rest + decoder.decode(b"", final=True):
             yield rest
 
-    @property
+    @cached_property
     def encoding(self) -> str:
-        self._encoding = self._encoding or self._detected_encoding()
-        return self._encoding
-
-    def _detected_encoding(self) -> str:
+        if self._named_encoding:
+            return self._named_encoding
         sample = self.head
-        wide = (
-            sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            or sample.count(0) > len(sample) / 10
-        )
-        if not wide:
-            lines = self._lines_beyond_ascii()
-            # One stray byte is one bad row, not a reason to read every other row as Windows-1252.
-            if 2 * sum(line.decode(errors="ignore").encode() == line for line in lines) >= len(lines):
-                return "utf-8"
-            sample = b"\n".join(lines)
-        import chardet
-
-        guesses = chardet.detect_all(
-            sample, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-        )
-        # A lone "£" or "½" fits several code pages about equally, and this one is by far the commonest.
-        found = max(
-            guesses, key=lambda guess: guess["confidence"] * (1 + (guess["encoding"] == "Windows-1252"))
-        )
-        self.guessed = None if wide else found["encoding"]
-        return found["encoding"] or "utf-8"
-
-    def _lines_beyond_ascii(self) -> list[bytes]:
-        """Only these say anything about the encoding, and the first may come very late."""
-        lines: list[bytes] = []
-        try:
-            for block in self.blocks():
-                if not block.isascii():
-                    lines += (line for line in block.splitlines() if not line.isascii())
-                if len(lines) >= _ENCODING_SAMPLE_LINES:
-                    break
-        except CutShort:
-            pass  # reported when the rows are read
-        return lines
+        with suppress(CutShort):  # reported when the rows are read
+            sample = next((block for block in self.blocks() if not block.isascii()), sample)
+        found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=2 * _BLOCK_BYTES)["encoding"]
+        if found and not found.lower().startswith("utf"):
+            if _PLAINLY_UTF8.search(sample):  # one stray byte would otherwise garble every row
+                raise SourceError(
+                    "It mixes UTF-8 with another encoding; give --encoding utf-8 to read its UTF-8 rows."
+                )
+            self.guessed = found
+        return found or "utf-8"
 
     def _unzipped(self) -> Iterator[bytes]:
         block, total = bytearray(), 0
