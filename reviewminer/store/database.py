@@ -134,7 +134,7 @@ class Database:
         def connect() -> sqlite3.Connection:
             # The driver must not begin transactions itself: it would leave reads and DDL outside them.
             return sqlite3.connect(
-                uri, _BUSY_MILLISECONDS / 1000, uri=True, isolation_level=None,
+                uri, timeout=_BUSY_MILLISECONDS / 1000, uri=True, isolation_level=None,
                 check_same_thread=False, cached_statements=0,
             )  # fmt: skip
 
