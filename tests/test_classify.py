@@ -7,8 +7,8 @@ from shops import flowing, keep, mixed, real_reviews, run, written
 
 import reviewminer as rm
 from reviewminer.demo_site.server import ListedReview, listing_page, serve
-from reviewminer.insights.extremes import shorten
 from reviewminer.insights.intervals import Sums
+from reviewminer.insights.quotes import shorten
 from reviewminer.report.wording import percent
 
 SPANISH = "El pedido llegó tardísimo y nadie contestó nuestros correos electrónicos."

@@ -11,7 +11,7 @@ import reviewminer as rm
 from reviewminer.api import trends
 from reviewminer.api.survey import read_scores
 from reviewminer.api.themes import choose_themes
-from reviewminer.insights.rising import _log_upper_tail
+from reviewminer.insights.intervals import log_upper_tail
 from reviewminer.report.trend_wording import verdict
 
 BUSY_SITES = {
@@ -171,7 +171,7 @@ def test_the_tail_is_just_above_the_exact_one(count, trials, share):
     exact = sum(
         math.comb(trials, n) * share**n * (1 - share) ** (trials - n) for n in range(count, trials + 1)
     )
-    (tail,) = np.exp(_log_upper_tail(np.array([count]), np.array([trials]), shares=np.array([share])))
+    (tail,) = np.exp(log_upper_tail(np.array([count]), np.array([trials]), shares=np.array([share])))
     assert 0.999 <= tail / exact < 1.1
 
 

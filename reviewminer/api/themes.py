@@ -14,8 +14,15 @@ import polars as pl
 from reviewminer.api.models import load_model
 from reviewminer.api.workspace import Workspace
 from reviewminer.errors import UsageError
-from reviewminer.insights.themes import Theme, find_themes, mentions, read_themes, write_themes
-from reviewminer.insights.themes.measures import MeasuredTheme, tally_batch
+from reviewminer.insights.themes import (
+    MeasuredTheme,
+    Theme,
+    find_themes,
+    mentions,
+    read_themes,
+    tally_batch,
+    write_themes,
+)
 from reviewminer.messages import counted, log, progress
 from reviewminer.models.model import Model
 from reviewminer.models.transformer import Transformer

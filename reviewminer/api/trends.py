@@ -13,10 +13,9 @@ from reviewminer.api.themes import choose_themes
 from reviewminer.api.workspace import Workspace
 from reviewminer.insights.change import Change, latest_change, shared_sources
 from reviewminer.insights.figures import NO_REVIEWS, Figures, figures_by
-from reviewminer.insights.grievances import find_grievances
 from reviewminer.insights.periods import Period, check_unit, names_of, periods_of, usual_unit, within
 from reviewminer.insights.rising import Rising, rising_complaints, split_periods
-from reviewminer.insights.themes import Theme, read_themes
+from reviewminer.insights.themes import Theme, find_grievances, read_themes
 from reviewminer.models.model import Model
 from reviewminer.store.store import Store
 from reviewminer.text.batches import tokenize_frame

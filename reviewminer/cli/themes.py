@@ -17,12 +17,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from reviewminer.api.themes import ThemedSite, ThemeReport
-    from reviewminer.insights.themes.measures import MeasuredTheme
+    from reviewminer.insights.themes import MeasuredTheme
 
-ThemesFile = Annotated[
-    Path | None,
-    Option("--themes", metavar="FILE", help="Use the themes in this TOML file instead of finding them."),
-]
 _MOST_IN_FULL = 3
 _PHRASES_SHOWN = 8
 _EFFECT_NOTE = (
@@ -38,7 +34,7 @@ def themes(
         int | None,
         Option(metavar="N", help="How many complaints, and how much praise. Default: 8, or a whole file."),
     ] = None,
-    themes_file: ThemesFile = None,
+    themes_file: options.ThemesFile = None,
     save: Annotated[
         Path | None,
         Option(metavar="FILE", help="Save the themes found as TOML, to edit and give to --themes."),
@@ -57,10 +53,10 @@ def themes(
     if json:
         show_json(result)
     else:
-        show(*describe(result, with_quotes=bool(site) or len(result.sites) <= _MOST_IN_FULL))
+        show(*_describe(result, with_quotes=bool(site) or len(result.sites) <= _MOST_IN_FULL))
 
 
-def describe(result: "ThemeReport", *, with_quotes: bool) -> Iterator["RenderableType"]:
+def _describe(result: "ThemeReport", *, with_quotes: bool) -> Iterator["RenderableType"]:
     for site in result.sites:
         yield from (heading(site.site, counted(site.reviews, "review")), "")
         if site.reviews == site.unscored:

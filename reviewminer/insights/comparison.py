@@ -11,8 +11,7 @@ import polars as pl
 
 from reviewminer.insights.figures import NO_REVIEWS, Figures, figures_by
 from reviewminer.insights.intervals import Gap, Sums, discoveries, sums
-from reviewminer.insights.themes import Side, Theme
-from reviewminer.insights.themes.definitions import SIDES
+from reviewminer.insights.themes import SIDES, Side, Theme
 
 _FEWEST_TO_JUDGE = 10
 _FALSE_SHARE = 0.05

@@ -1,11 +1,10 @@
 """Each site's happiest and angriest words."""
 
-import textwrap
 from collections import defaultdict
 
 import polars as pl
 
-from reviewminer.insights.themes.quotes import Quote
+from reviewminer.insights.quotes import LONGEST_QUOTE, Quote, shorten
 from reviewminer.models.model import Model
 from reviewminer.models.sentiment import NEGATIVE_BELOW, POSITIVE_ABOVE
 from reviewminer.text.batches import tokenize_frame
@@ -13,7 +12,7 @@ from reviewminer.text.tokens import tokenize
 
 HAPPY, ANGRY = 1, -1
 _QUOTES, _CANDIDATES = 2, 6
-_FULL_SENTENCE, _LONGEST = 40, 150  # characters
+_FULL_SENTENCE = 40  # characters
 
 
 def extreme_reviews(scores: pl.DataFrame) -> pl.DataFrame:
@@ -46,7 +45,7 @@ def extreme_quotes(reviews: pl.DataFrame, model: Model) -> dict[tuple[str, int],
     )
     length = pl.col("text").str.len_chars()
     # "Great!" says little, and a sentence that has to be cut may lose its point.
-    shape = 0.6 * (length / _FULL_SENTENCE).clip(upper_bound=1) - 0.6 * (length > _LONGEST)
+    shape = 0.6 * (length / _FULL_SENTENCE).clip(upper_bound=1) - 0.6 * (length > LONGEST_QUOTE)
     merit = (pl.col("stars").fill_null(3) + pl.col("predicted")) * pl.col("mood") + shape
     best = (
         sentences.sort(merit, descending=True, maintain_order=True)
@@ -58,11 +57,3 @@ def extreme_quotes(reviews: pl.DataFrame, model: Model) -> dict[tuple[str, int],
     for site, mood, text, *rest in best.select("site", "mood", "text", "url", "rating", "date").iter_rows():
         quotes[site, mood].append(Quote(shorten(text), *rest))
     return quotes
-
-
-def shorten(text: str, longest: int = _LONGEST) -> str:
-    """On one line, and cut between words if there are any to cut between."""
-    text = " ".join(text.split())
-    if len(text) <= longest:
-        return text
-    return textwrap.wrap(text[: longest + 1], longest - 1, break_on_hyphens=False)[0] + "…"

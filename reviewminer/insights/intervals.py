@@ -12,7 +12,7 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
-from reviewminer.arrays import Floats, Mask
+from reviewminer.arrays import Bounds, Floats, Mask
 
 Z95 = NormalDist().inv_cdf(0.975)
 Interval = tuple[float, float]
@@ -80,6 +80,16 @@ class Gap:
     def interval(self, chance: float) -> Interval:
         margin = NormalDist().inv_cdf(1 - chance / 2) * self.error
         return min(self.size, self.centre) - margin, max(self.size, self.centre) + margin
+
+
+def log_upper_tail(counts: Bounds, trials: Bounds, *, shares: Floats) -> Floats:
+    """A close upper bound on the binomial's, which is itself cautious for draws without replacement."""
+    log_factorial = np.append(0, np.log(np.arange(1, trials.max(initial=0) + 1)).cumsum())
+    ways = log_factorial[trials] - log_factorial[counts] - log_factorial[trials - counts]
+    exactly = ways + counts * np.log(shares) + (trials - counts) * np.log1p(-shares)
+    next_ratio = (trials - counts) / (counts + 1) * shares / (1 - shares)
+    tail = exactly - np.log1p(-next_ratio.clip(max=0.999))
+    return np.where(counts > trials * shares, tail.clip(max=0), 0)
 
 
 def discoveries(chances: Floats, false_share: float) -> Mask:

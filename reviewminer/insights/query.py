@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from reviewminer.insights.extremes import shorten
+from reviewminer.insights.quotes import shorten
 from reviewminer.text.tokens import clean
 
 _SAME = dict.fromkeys("’‘ʼ`´′", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("–—‐‑", "-")

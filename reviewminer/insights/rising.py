@@ -7,13 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from reviewminer.arrays import Bounds, Floats
-from reviewminer.insights.extremes import shorten
-from reviewminer.insights.grievances import Grievances
-from reviewminer.insights.intervals import discoveries
+from reviewminer.insights.intervals import discoveries, log_upper_tail
 from reviewminer.insights.periods import EARLIER_PERIODS, Period
-from reviewminer.insights.themes.quotes import Quote, choose_quotes
-from reviewminer.insights.themes.terms import stems_of
+from reviewminer.insights.quotes import Quote, shorten
+from reviewminer.insights.themes import Grievances, choose_quotes, stems_of
 
 _FALSE_SHARE = 0.05
 _FULL_ENOUGH = 20  # reviews; fewer in a period that has just begun would hide the one before
@@ -78,18 +75,8 @@ def _tested(uses: pl.DataFrame) -> pl.DataFrame:
     # A phrase too rare ever to stand out would only raise the bar for the others.
     keys = keys.filter(pl.col("reviews") >= _FEWEST, pl.col("expected") ** pl.col("reviews") < _WORTH_TESTING)
     counts = (keys[name].cast(pl.Int64).to_numpy() for name in ("now", "reviews"))
-    surprise = -_log_upper_tail(*counts, shares=keys["expected"].to_numpy())
+    surprise = -log_upper_tail(*counts, shares=keys["expected"].to_numpy())
     return keys.with_columns(surprise=surprise.round(6), chance=np.exp(-surprise))
-
-
-def _log_upper_tail(counts: Bounds, trials: Bounds, *, shares: Floats) -> Floats:
-    """A close upper bound on the binomial's, which is itself cautious for draws without replacement."""
-    log_factorial = np.append(0, np.log(np.arange(1, trials.max(initial=0) + 1)).cumsum())
-    ways = log_factorial[trials] - log_factorial[counts] - log_factorial[trials - counts]
-    exactly = ways + counts * np.log(shares) + (trials - counts) * np.log1p(-shares)
-    next_ratio = (trials - counts) / (counts + 1) * shares / (1 - shares)
-    tail = exactly - np.log1p(-next_ratio.clip(max=0.999))
-    return np.where(counts > trials * shares, tail.clip(max=0), 0)
 
 
 def _groups(uses: pl.DataFrame) -> list[pl.DataFrame]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from reviewminer.insights.extremes import ANGRY, HAPPY
 from reviewminer.insights.figures import NO_REVIEWS, Figures, figures_by
-from reviewminer.insights.themes.quotes import Quote
+from reviewminer.insights.quotes import Quote
 
 RECENT_DAYS = 90
 FEWEST_TO_RANK = 10

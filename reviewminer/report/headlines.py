@@ -11,7 +11,7 @@ from reviewminer.report.wording import listed, percent, stars
 if TYPE_CHECKING:
     from reviewminer.api.findings import SiteFindings
     from reviewminer.insights.summary import SiteSentiment
-    from reviewminer.insights.themes.measures import MeasuredTheme
+    from reviewminer.insights.themes import MeasuredTheme
     from reviewminer.store.store import SiteSummary
 
 _FEW = 30

@@ -69,6 +69,13 @@ def judge_clauses(tokens: Tokens, model: Model) -> Clauses:
     return Clauses(bounds, rows, stars, force, ~np.isnan(reviews))
 
 
+def happy_odds(tokens: Tokens, model: Model, bounds: Bounds) -> tuple[Floats, Floats]:
+    """Each stretch's stars, and its odds of being from a happy review over those of one that says nothing."""
+    usual = np.clip(model.experience.mean_stars, 1.5, 4.5)
+    stars = model.score(replace(tokens, bounds=bounds)).clip(1.01, 4.99)
+    return stars, (stars - 1) / (5 - stars) * (5 - usual) / (usual - 1)
+
+
 def _changes_of_mood(tokens: Tokens, model: Model, opens: Mask, pauses: Mask) -> Bounds:
     """The pauses with praise on one side and a complaint on the other: "great dress, awful delivery"."""
     bounds = _bounds(opens | pauses)
@@ -89,7 +96,4 @@ def _bounds(opens: Mask) -> Bounds:
 
 
 def _leans(tokens: Tokens, model: Model, bounds: Bounds) -> Floats:
-    usual = np.clip(model.experience.mean_stars, 1.5, 4.5)
-    stars = model.score(replace(tokens, bounds=bounds)).clip(1.01, 4.99)
-    leans: Floats = np.log((stars - 1) / (5 - stars) * (5 - usual) / (usual - 1))
-    return leans
+    return np.log(happy_odds(tokens, model, bounds)[1])

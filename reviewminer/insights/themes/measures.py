@@ -9,10 +9,11 @@ import polars as pl
 
 from reviewminer.arrays import Bounds, Floats
 from reviewminer.insights.intervals import Gap, Interval, Sums
+from reviewminer.insights.quotes import Quote
 from reviewminer.insights.themes.clauses import Clauses, judge_clauses
 from reviewminer.insights.themes.definitions import SIDES, Side, Theme
 from reviewminer.insights.themes.matching import mentions_in
-from reviewminer.insights.themes.quotes import Quote, best_candidates, choose_quotes, quote_candidates
+from reviewminer.insights.themes.quotes import best_candidates, choose_quotes, quote_candidates
 from reviewminer.models.model import Model
 from reviewminer.text.tokens import Tokens
 

@@ -1,12 +1,11 @@
 """Choosing short, verbatim quotes that make a theme's point."""
 
-import datetime
 from collections.abc import Set
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from reviewminer.insights.quotes import LONGEST_QUOTE, Quote
 from reviewminer.insights.themes import generic
 from reviewminer.insights.themes.clauses import Clauses
 from reviewminer.insights.themes.terms import phrase_terms
@@ -14,16 +13,8 @@ from reviewminer.text.stopwords import among
 from reviewminer.text.tokens import OPENS_SENTENCE, Tokens
 
 _QUOTES, _CANDIDATES = 3, 20
-_IDEAL_LENGTH, _LONGEST = 65, 150  # characters
+_IDEAL_LENGTH = 65  # characters
 _REACH = 10  # tokens kept on each side of the phrase, when its clause is too long to quote
-
-
-@dataclass(frozen=True)
-class Quote:
-    text: str
-    url: str | None
-    rating: float | None
-    date: datetime.date | None
 
 
 def quote_candidates(
@@ -109,6 +100,6 @@ def choose_quotes(candidates: pl.DataFrame, label: str, quoted: Set[str] = froze
 
 
 def _excerpt(tokens: Tokens, opening: int, first: int, last: int, closing: int) -> str:
-    if tokens.ends[closing] - tokens.starts[opening] > _LONGEST:
+    if tokens.ends[closing] - tokens.starts[opening] > LONGEST_QUOTE:
         opening, closing = max(opening, first - _REACH), min(closing, last + _REACH)
-    return tokens.phrase(opening, closing)[: 2 * _LONGEST].strip(" ,;:*-")
+    return tokens.phrase(opening, closing)[: 2 * LONGEST_QUOTE].strip(" ,;:*-")

@@ -5,7 +5,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -69,6 +69,11 @@ def stems_of(words: Sequence[str]) -> list[str]:
     bases = [_BASE_FORMS.get(word, word) for word in words]
     stems = snowballstemmer.stemmer("english").stemWords(bases)  # a new one, since threads cannot share
     return [base if base in _UNSTEMMED else stem for base, stem in zip(bases, stems, strict=True)]
+
+
+def by_stem(lists: Mapping[int, str]) -> dict[str, int]:
+    """Each stem's list of space-separated words. A later list wins."""
+    return {stem: kind for kind, words in lists.items() for stem in stems_of(words.replace("'", "").split())}
 
 
 def to_terms(tokens: Tokens) -> Terms:

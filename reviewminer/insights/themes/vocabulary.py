@@ -12,7 +12,7 @@ import numpy as np
 from reviewminer.arrays import Bounds, Floats, Keys, Mask, Weights
 from reviewminer.insights.themes import generic, grammar
 from reviewminer.insights.themes.lexicon import lexicon
-from reviewminer.insights.themes.terms import NOT, Terms, stem_keys, stems_of
+from reviewminer.insights.themes.terms import NOT, Terms, by_stem, stem_keys, stems_of
 from reviewminer.models.model import Model
 from reviewminer.text.stopwords import STOP_WORDS, among
 from reviewminer.text.tokens import IN_TITLE, OPENS_SENTENCE, Tokens, tokenize
@@ -187,7 +187,7 @@ def _listed_roles() -> dict[str, int]:
         LINK: "to of for",
         LEAD: "on too",
     }
-    return {stem: role for role, words in lists.items() for stem in stems_of(words.replace("'", "").split())}
+    return by_stem(lists)
 
 
 def _capital_shares(tokens: Tokens, terms: Terms, acronyms: bool = False) -> Floats:

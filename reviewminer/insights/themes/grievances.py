@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -10,10 +10,11 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from reviewminer.arrays import Bounds, Indices, Mask, row_numbers
-from reviewminer.insights.themes import Theme, generic
-from reviewminer.insights.themes.clauses import judge_clauses
+from reviewminer.insights.themes import generic
+from reviewminer.insights.themes.clauses import happy_odds, judge_clauses
+from reviewminer.insights.themes.definitions import Theme
 from reviewminer.insights.themes.matching import mentions_in
-from reviewminer.insights.themes.terms import NOT, stems_of, to_terms
+from reviewminer.insights.themes.terms import NOT, by_stem, stems_of, to_terms
 from reviewminer.models.model import Model
 from reviewminer.text.ngrams import ngrams
 from reviewminer.text.stopwords import STOP_WORDS
@@ -23,7 +24,7 @@ _LONGEST_PHRASE = 3
 _STOP, _EMPTY, _FILLER, _VAGUE, _TOPIC = range(-1, 4)
 """How much a word says. A phrase must say as much as a topic does."""
 _COMPLAINS_BELOW, _PRAISES_ABOVE = 0.8, 2.5
-"""A clause's odds of being from a happy review, over the odds of one that says nothing."""
+"""Of a clause's `happy_odds`."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,7 @@ def find_grievances(
 ) -> Grievances:
     clauses = judge_clauses(tokens, model)
     # Without the rest of its review, or a complaint added to a happy one would be outvoted.
-    stars = model.score(replace(tokens, bounds=clauses.bounds)).clip(1.01, 4.99)
-    usual = np.clip(model.experience.mean_stars, 1.5, 4.5)
-    odds = (stars - 1) / (5 - stars) * (5 - usual) / (usual - 1)
+    stars, odds = happy_odds(tokens, model, clauses.bounds)
     praises = odds > _PRAISES_ABOVE
     # A new fault comes in words that the model may not know; low stars still give it away.
     unhappy = (ratings.fill_null(3) <= 2).to_numpy()[clauses.rows] & ~(praises & clauses.on("praise"))
@@ -93,10 +92,11 @@ def _phrases(tokens: Tokens, site: str, clause_of: Bounds, wanted: Mask) -> pl.D
 
 @cache
 def _listed_words() -> dict[str, int]:
-    lists = [
-        (f"{generic.GRAMMAR} {generic.OPINION}", _EMPTY),
-        (f"{generic.FILLER} {NOT} too", _FILLER),
-        (f"{generic.VAGUE} {generic.OUTCOMES} {generic.DURATIONS}", _VAGUE),
-        (f"{STOP_WORDS} but", _STOP),
-    ]
-    return {stem: says for words, says in lists for stem in stems_of(words.replace("'", "").split())}
+    return by_stem(
+        {
+            _EMPTY: f"{generic.GRAMMAR} {generic.OPINION}",
+            _FILLER: f"{generic.FILLER} {NOT} too",
+            _VAGUE: f"{generic.VAGUE} {generic.OUTCOMES} {generic.DURATIONS}",
+            _STOP: f"{STOP_WORDS} but",
+        }
+    )
