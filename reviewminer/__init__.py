@@ -33,27 +33,27 @@ __version__ = VERSION
 
 # Loaded on first use, so that a command imports only the libraries it needs.
 _API_MODULES = {
-    "analyze": "analysis",
-    "analyze_many": "analysis",
-    "evaluate": "evaluation",
-    "load_model": "models",
-    "phrases": "phrases",
-    "train": "training",
-    "Workspace": "workspace",
-    "export": "exporting",
-    "import_reviews": "importing",
-    "scrape": "scraping",
-    "remove": "stored",
-    "runs": "stored",
-    "sites": "stored",
-    "classify": "classification",
-    "themes": "themes",
-    "trend": "trends",
-    "compare": "comparison",
-    "search": "searching",
-    "findings": "findings",
-    "demo": "demo",
-    "write_report": ".report.page",
+    "analyze": "api.analysis",
+    "analyze_many": "api.analysis",
+    "evaluate": "api.evaluation",
+    "load_model": "api.models",
+    "phrases": "api.phrases",
+    "train": "api.training",
+    "Workspace": "api.workspace",
+    "export": "api.exporting",
+    "import_reviews": "api.importing",
+    "scrape": "api.scraping",
+    "remove": "api.stored",
+    "runs": "api.stored",
+    "sites": "api.stored",
+    "classify": "api.classification",
+    "themes": "api.themes",
+    "trend": "api.trends",
+    "compare": "api.comparison",
+    "search": "api.searching",
+    "findings": "api.findings",
+    "demo": "api.demo",
+    "write_report": "report.page",
 }
 __all__ = ["ReviewminerError", "UsageError"]
 __all__ += _API_MODULES
@@ -63,7 +63,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _API_MODULES:
             raise AttributeError(f"module 'reviewminer' has no attribute {name!r}")
-        return getattr(import_module(f".{_API_MODULES[name]}", "reviewminer.api"), name)
+        return getattr(import_module(f"reviewminer.{_API_MODULES[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -20,7 +20,7 @@ from reviewminer.insights.themes import Theme
 from reviewminer.messages import progress
 from reviewminer.models.model import Model
 from reviewminer.models.sentiment import SENTIMENTS
-from reviewminer.store.selection import parse_period
+from reviewminer.store.selection import parse_day
 from reviewminer.store.store import Selection, Store
 
 _LONGEST_QUERY = 2000
@@ -99,7 +99,7 @@ def search(
     wanted, moods = patterns(query), _sentiments(sentiment)
     filters = [] if stars is None else [_stars_filter(stars)]
     if first_seen_since is not None:
-        filters.append(_first_seen_filter(first_seen_since))
+        filters.append(pl.col("first_seen").dt.date() >= parse_day(first_seen_since, "--first-seen-since"))
     if disagrees:
         filters.append((pl.col("rating") - 3).abs() >= 1)
     workspace = workspace or Workspace()
@@ -206,13 +206,6 @@ def _stars_filter(stars: int | str | Sequence[int | str]) -> pl.Expr:
         low, high = sorted((int(match[1]), int(match[2] or match[1])))
         chosen += range(low, high + 1)
     return (pl.col("rating") + 0.5).floor().cast(pl.Int64).is_in(chosen)
-
-
-def _first_seen_filter(day: datetime.date | str) -> pl.Expr:
-    try:
-        return pl.col("first_seen").dt.date() >= parse_period(day, None)[0]
-    except UsageError:
-        raise UsageError(f"--first-seen-since {day!r} is not a day; write it as YYYY-MM-DD.") from None
 
 
 def _sentiments(sentiment: str | Sequence[str] | None) -> list[str]:

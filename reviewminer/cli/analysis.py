@@ -9,9 +9,10 @@ from typer import Argument, Option
 
 import reviewminer as rm
 from reviewminer.cli.options import Db, Json, Model, Since, Sites, Until, free_text
-from reviewminer.cli.output import printable, show, show_json, table
+from reviewminer.cli.output import show, show_json, table
 from reviewminer.errors import ReviewminerError
-from reviewminer.messages import log
+from reviewminer.messages import log, printable
+from reviewminer.report import wording
 
 if TYPE_CHECKING:
     from reviewminer.api.analysis import Analysis
@@ -57,9 +58,8 @@ def _explain(result: "Analysis") -> None:
 
 
 def _summarise(result: "Analysis") -> None:
-    stars = "-" if result.stars is None else f"{result.stars:.2f}"
     evidence = "; ".join(f"{pull.phrase} {pull.weight:+.1f}" for pull in result.evidence[:3])
-    print(printable(f"{stars}\t{result.sentiment}\t({evidence})"))
+    print(printable(f"{wording.stars(result.stars)}\t{result.sentiment}\t({evidence})"))
 
 
 def phrases(

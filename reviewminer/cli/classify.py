@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from reviewminer.insights.summary import SiteSentiment
 
 _MOST_IN_FULL = 5
+_SENTIMENT_HEADERS = (">Mean", ">Positive", ">Neutral", ">Negative", ">Unscored", ">Trained on")
 _BAR_WIDTH = 20
 _STAR_COLOURS = ("red", "red", "yellow", "green", "green")
 
@@ -64,7 +65,7 @@ def _in_full(site: "SiteSentiment") -> Iterator["RenderableType"]:
     if site.rated:
         yield from (_stars(site), "")
     periods = {"lifetime": site.models} | ({"last 90 days": site.recent.models} if site.recent else {})
-    lines = table("Text", "", ">Mean", ">Positive", ">Neutral", ">Negative", ">Unscored", ">Trained on")
+    lines = table("Text", "", *_SENTIMENT_HEADERS)
     for name in site.models:
         for at, (period, models) in enumerate(periods.items()):
             lines.add_row("" if at else name, period, *_sentiment([models[name]]), style="dim" if at else "")
@@ -132,9 +133,7 @@ def _ranking(sites: Sequence["SiteSentiment"]) -> Iterator["RenderableType"]:
 
 
 def _all_sites(sites: Sequence["SiteSentiment"]) -> "RenderableType":
-    lines = table(
-        "Text of all sites", ">Mean", ">Positive", ">Neutral", ">Negative", ">Unscored", ">Trained on"
-    )
+    lines = table("Text of all sites", *_SENTIMENT_HEADERS)
     for name in sites[0].models:
         lines.add_row(name, *_sentiment([site.models[name] for site in sites]))
     return lines

@@ -9,7 +9,6 @@ import reviewminer as rm
 from reviewminer.cli import options
 from reviewminer.cli.drawing import heading, note
 from reviewminer.cli.output import show, show_json, table
-from reviewminer.cli.themes import ThemesFile
 from reviewminer.report import comparison_wording, wording
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ _MARKS = {True: ("▲ ", "green"), False: ("▼ ", "red"), None: ("", "")}
 def compare(
     sites: Annotated[list[str] | None, Argument(metavar="SITE SITE...", help="Two or more sites.")] = None,
     site: options.Sites = None,
-    themes: ThemesFile = None,
+    themes: options.ThemesFile = None,
     since: options.Since = None,
     until: options.Until = None,
     model: options.Model = None,

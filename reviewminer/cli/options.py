@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -27,6 +28,15 @@ Model = Annotated[
         help="A kind (linear, averager, bayes, transformer), 'starter', a name given with train --name,"
         " or a model file. Default: the latest linear model, or else the starter.",
     ),
+]
+
+ThemesFile = Annotated[
+    Path | None,
+    Option("--themes", metavar="FILE", help="Use the themes in this TOML file instead of finding them."),
+]
+By = Annotated[
+    str | None,
+    Option(metavar="week|month|quarter", help="Default: month, or week if the reviews fall in one month."),
 ]
 
 FREE_TEXT = {"ignore_unknown_options": True}

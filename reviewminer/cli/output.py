@@ -4,24 +4,17 @@ import dataclasses
 import json
 import logging
 import math
-import re
 import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from reviewminer.messages import log, progress
+from reviewminer.messages import CONTROLS, log, printable, progress
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.table import Table
 
-# Escape sequences and direction overrides in a review would otherwise command the terminal.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ERASE_LINE = "\r\x1b[K"
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub("", text)
 
 
 def show(*renderables: "RenderableType") -> None:
@@ -54,7 +47,7 @@ def table(*headers: str, title: str | None = None) -> "Table":
 def show_json(result: object) -> None:
     _erase_progress()
     line = json.dumps(_plain(result), ensure_ascii=False, default=str)
-    print(_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", line))
+    print(CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", line))
 
 
 def _plain(value: object) -> object:

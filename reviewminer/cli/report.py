@@ -9,8 +9,6 @@ import reviewminer as rm
 from reviewminer.cli import classify, options
 from reviewminer.cli.drawing import hanging, heading
 from reviewminer.cli.output import show, show_json
-from reviewminer.cli.themes import ThemesFile
-from reviewminer.cli.trend import By
 from reviewminer.messages import log
 from reviewminer.report.headlines import headlines
 
@@ -20,8 +18,8 @@ Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The HTML
 def report(
     site: options.Sites = None,
     output: Output = Path("report.html"),
-    by: By = None,
-    themes: ThemesFile = None,
+    by: options.By = None,
+    themes: options.ThemesFile = None,
     since: options.Since = None,
     until: options.Until = None,
     model: options.Model = None,

@@ -47,7 +47,7 @@ def scrape(
         raise
     for scraped in result.sites:
         if not json and (scraped.ok or scraped.pages):
-            show(summary(scraped))
+            show(_summary(scraped))
         if scraped.detail:
             log.warning("%s: %s. %s", scraped.site, scraped.outcome, scraped.detail)
     if json:
@@ -55,7 +55,7 @@ def scrape(
     raise Exit(result.status)
 
 
-def summary(scraped: "SiteScrape") -> str:
+def _summary(scraped: "SiteScrape") -> str:
     tally = scraped.tally
     others = {
         "updated": tally.updated,

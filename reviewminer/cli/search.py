@@ -9,7 +9,6 @@ import reviewminer as rm
 from reviewminer.cli import options
 from reviewminer.cli.drawing import heading, note
 from reviewminer.cli.output import show, show_json
-from reviewminer.cli.themes import ThemesFile
 from reviewminer.messages import counted
 from reviewminer.report import wording
 
@@ -33,7 +32,7 @@ def search(
     theme: Annotated[
         str | None, Option(metavar="NAME", help="Only reviews about themes with this in their name.")
     ] = None,
-    themes: ThemesFile = None,
+    themes: options.ThemesFile = None,
     first_seen_since: Annotated[
         str | None, Option(metavar="YYYY-MM-DD", help="Only reviews first stored on or after this day (UTC).")
     ] = None,

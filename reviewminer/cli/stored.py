@@ -8,9 +8,10 @@ from typer import Option
 
 import reviewminer as rm
 from reviewminer.cli import options
-from reviewminer.cli.output import printable, show, show_json, table
+from reviewminer.cli.output import show, show_json, table
 from reviewminer.errors import ReviewminerError, UsageError
-from reviewminer.messages import counted, log
+from reviewminer.messages import counted, log, printable
+from reviewminer.report import wording
 
 if TYPE_CHECKING:
     from reviewminer.store.store import Removal, RunRecord, SiteSummary
@@ -38,7 +39,7 @@ def sites(
             listing.add_row(
                 summary.site,
                 f"{summary.reviews:,}",
-                "-" if summary.mean_stars is None else f"{summary.mean_stars:.2f}",
+                wording.stars(summary.mean_stars),
                 _months(summary),
                 f"{last.started:%Y-%m-%d} {last.outcome}" if last else "-",
             )

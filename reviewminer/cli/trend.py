@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Option
+from typing import TYPE_CHECKING
 
 import reviewminer as rm
 from reviewminer.cli import options
 from reviewminer.cli.drawing import hanging, heading, note
 from reviewminer.cli.output import show, show_json, table
-from reviewminer.cli.themes import ThemesFile
 from reviewminer.messages import counted
 from reviewminer.report import trend_wording, wording
 from reviewminer.report.wording import percent, stars
@@ -22,17 +19,13 @@ if TYPE_CHECKING:
     from reviewminer.insights.periods import Period
     from reviewminer.insights.rising import Rising
 
-By = Annotated[
-    str | None,
-    Option(metavar="week|month|quarter", help="Default: month, or week if the reviews fall in one month."),
-]
 _MOST_ROWS = 24
 
 
 def trend(
     site: options.Sites = None,
-    by: By = None,
-    themes: ThemesFile = None,
+    by: options.By = None,
+    themes: options.ThemesFile = None,
     since: options.Since = None,
     until: options.Until = None,
     model: options.Model = None,

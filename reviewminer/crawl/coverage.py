@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from reviewminer.reviews.batch import has_long_text
 from reviewminer.sources.document import Page
 
 _CONTENT = ("product", "author", "date", "rating", "title", "text")
-_TELLING_TEXT = 60
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Coverage:
         rows = page.reviews.select(
             key=pl.when(has_id).then(pl.col("source_id").hash()).otherwise(pl.struct(_CONTENT).hash()),
             # Two people may well both write "Great!".
-            unique=has_id | (pl.col("text").str.len_chars().fill_null(0) >= _TELLING_TEXT),
+            unique=has_id | has_long_text,
         )
         keys = tuple(rows["key"])
         unique = set(rows.filter("unique")["key"])

@@ -1,3 +1,5 @@
+"""How a scrape says that it cannot go on."""
+
 from reviewminer.errors import ReviewminerError
 from reviewminer.reviews.outcome import Outcome
 

@@ -11,12 +11,11 @@ from reviewminer.api.findings import Findings, findings
 from reviewminer.api.workspace import Workspace
 from reviewminer.atomic import atomic_write
 from reviewminer.errors import UsageError
-from reviewminer.messages import counted
+from reviewminer.messages import counted, printable
 from reviewminer.report import charts, comparison_wording, headlines, trend_wording, wording
 from reviewminer.version import VERSION
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/@]+(?:/\S*)?", re.IGNORECASE)
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def check_output(path: str | Path) -> Path:
@@ -66,4 +65,4 @@ def write_page(found: Findings, path: str | Path, *, invented: bool = False) -> 
     )  # fmt: skip
     page = templates.get_template("report.html").render(findings=found, invented=invented, version=VERSION)
     with atomic_write(check_output(path)) as file:
-        file.write(_CONTROLS.sub("", page).encode())
+        file.write(printable(page).encode())

@@ -25,6 +25,9 @@ COLUMNS = pl.Schema(
 UNKNOWN_SOURCE = "unknown"
 """The source of reviews whose file does not show which platform they came from."""
 
+has_long_text = pl.col("text").str.len_chars().fill_null(0) >= 60
+"""Two people do not write this many characters alike by chance. Stored keys depend on the number."""
+
 
 def conform(frame: pl.DataFrame) -> pl.DataFrame:
     """Give a frame exactly the batch's columns. What is missing or blank becomes null."""

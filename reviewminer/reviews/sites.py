@@ -36,6 +36,14 @@ def site_name(typed: str) -> str:
     return name
 
 
+def site_of(name_or_address: str | None) -> str | None:
+    """As `site_name`, for what a file or page says: None if it names no site."""
+    try:
+        return site_name(name_or_address or "")
+    except UsageError:
+        return None
+
+
 def _simplified(name: str) -> str:
     name = "-".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name).lower()).split())
     if business := profiled_site(name):

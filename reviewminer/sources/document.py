@@ -11,8 +11,7 @@ from bs4 import BeautifulSoup
 from bs4.filter import SoupStrainer
 from w3lib.encoding import html_to_unicode
 
-from reviewminer.errors import SourceError, UsageError
-from reviewminer.reviews.sites import site_name
+from reviewminer.errors import SourceError
 from reviewminer.sources.structured import Graph
 
 MAX_PAGE_BYTES = 20_000_000
@@ -109,10 +108,4 @@ def resolve(base: str | None, link: str | None) -> str | None:
     with suppress(ValueError):
         if link and urlsplit(address := urljoin(base or "", link.strip())):
             return address
-    return None
-
-
-def site_of(address: str | None) -> str | None:
-    with suppress(UsageError):
-        return site_name(address or "")
     return None

@@ -7,8 +7,6 @@ from dataclasses import replace
 from reviewminer.sources import schema_org, sitejabber, trustpilot
 from reviewminer.sources.document import Challenged, Document, NotRecognised, Page
 
-__all__ = ["Page", "Reader", "is_challenge", "read_page"]
-
 Reader = Callable[[Document], Page]
 PLATFORMS = (trustpilot, sitejabber)
 

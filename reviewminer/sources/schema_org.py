@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import fields
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from reviewminer.sources.document import Document, NothingListed, NotRecognised, Page, resolve, site_of
+from reviewminer.reviews.sites import site_of
+from reviewminer.sources.document import Document, NothingListed, NotRecognised, Page, resolve
 from reviewminer.sources.page_rows import Row, to_batch, whole_number
 from reviewminer.sources.structured import Graph, Thing
 

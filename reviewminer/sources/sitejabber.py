@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
+from reviewminer.reviews.sites import site_of
 from reviewminer.sources import schema_org
-from reviewminer.sources.document import Document, Page, resolve, site_of
+from reviewminer.sources.document import Document, Page, resolve
 from reviewminer.sources.page_rows import to_batch, whole_number
 from reviewminer.sources.structured import Thing
 

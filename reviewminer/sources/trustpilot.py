@@ -7,8 +7,9 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 import polars as pl
 
+from reviewminer.reviews.sites import site_of
 from reviewminer.sources import schema_org
-from reviewminer.sources.document import Document, Page, site_of
+from reviewminer.sources.document import Document, Page
 from reviewminer.sources.page_rows import Row, to_batch, whole_number
 from reviewminer.sources.structured import TooDeep, clean_text
 

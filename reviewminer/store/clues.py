@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 import polars as pl
 from sqlalchemy import Connection
 
+from reviewminer.reviews.batch import has_long_text
 from reviewminer.store.bulk import among
-from reviewminer.store.identity import has_long_text, named_author
+from reviewminer.store.identity import named_author
 from reviewminer.store.reading import Reader
 from reviewminer.store.tables import reviews
 from reviewminer.text.markup import strip_markup

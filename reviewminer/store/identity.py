@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 from xxhash import xxh3_64_intdigest
 
-LONG_TEXT = 60
-"""Two people do not write this many characters alike by chance."""
+from reviewminer.reviews.batch import has_long_text
 
 _PLACEHOLDER = (
     r"(?i)^\W*(?:(?:an?|verified|amazon|kindle|google|trustpilot|tripadvisor|anonymous) )*"
@@ -14,7 +13,6 @@ _PLACEHOLDER = (
 )
 
 named_author = pl.when(~pl.col("author").str.contains(_PLACEHOLDER)).then("author")
-has_long_text = pl.col("text").str.len_chars().fill_null(0) >= LONG_TEXT
 
 
 def digests(frame: pl.DataFrame, *parts: pl.Expr | str) -> pl.Series:

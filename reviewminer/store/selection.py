@@ -68,13 +68,13 @@ def resolve_sites(typed: Names, stored: Collection[str]) -> tuple[str, ...]:
 
 
 def parse_period(since: date | str | None, until: date | str | None) -> tuple[date | None, date | None]:
-    first, last = _parse_day(since, "--since"), _parse_day(until, "--until")
+    first, last = parse_day(since, "--since"), parse_day(until, "--until")
     if first and last and first > last:
         raise UsageError(f"--since {first} is after --until {last}; swap them.")
     return first, last
 
 
-def _parse_day(value: date | str | None, option: str) -> date | None:
+def parse_day(value: date | str | None, option: str) -> date | None:
     if isinstance(value, datetime):
         return value.date()
     if not isinstance(value, str):

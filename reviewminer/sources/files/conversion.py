@@ -5,12 +5,11 @@ from functools import partial
 
 import polars as pl
 
-from reviewminer.errors import UsageError
 from reviewminer.messages import counted
 from reviewminer.reviews.batch import COLUMNS, conform
 from reviewminer.reviews.dates import parse_dates
 from reviewminer.reviews.ratings import parse_rating
-from reviewminer.reviews.sites import site_name
+from reviewminer.reviews.sites import site_of
 from reviewminer.sources import limits
 from reviewminer.sources.files import cells, formulas
 from reviewminer.sources.files.layouts import OUR_IDS, source_name
@@ -154,7 +153,7 @@ class Conversion:
         if "site" not in self.columns:
             self.named_after_file = not given
             return pl.lit(given or self._file_site)
-        sites = each_distinct(rows["site"], site_or_none, pl.String())
+        sites = each_distinct(rows["site"], site_of, pl.String())
         self.named_after_file |= not given and sites.has_nulls()
         return sites.fill_null(given or self._file_site)
 
@@ -165,13 +164,6 @@ class Conversion:
         trusted = self._layout.columns == OUR_IDS or "source" in self._settings.columns
         name = str if self._layout.exported else partial(source_name, known_only=not trusted)
         return each_distinct(rows["source"], name, pl.String()).fill_null(self._survey.source)
-
-
-def site_or_none(typed: str) -> str | None:
-    try:
-        return site_name(typed)
-    except UsageError:
-        return None
 
 
 def _fault(condition: pl.Expr, reason: str) -> pl.Expr:

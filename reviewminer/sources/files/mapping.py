@@ -116,10 +116,7 @@ class _Chooser:
             named = {
                 column: score for column, score in named.items() if not evidence.hardly_vary(sample(column))
             }
-        if field in (
-            "rating",
-            "text",
-        ):  # "reviews" may be either, but is more often a count
+        if field in ("rating", "text"):  # "reviews" may be either, but is more often a count
             named = {
                 c: score for c, score in named.items() if score >= 2 or evidence.plainly_is(field, sample(c))
             }

@@ -13,9 +13,10 @@ from typing import IO, Protocol
 import polars as pl
 
 from reviewminer.errors import SourceError
+from reviewminer.reviews.sites import site_of
 from reviewminer.sources import limits
 from reviewminer.sources.files import formats
-from reviewminer.sources.files.conversion import Conversion, site_or_none
+from reviewminer.sources.files.conversion import Conversion
 from reviewminer.sources.files.mapping import ColumnNotFound
 from reviewminer.sources.files.streams import Stream
 from reviewminer.sources.files.survey import Settings
@@ -151,7 +152,7 @@ def _open(path: Path, cleanup: ExitStack) -> IO[bytes]:
 
 def _site_from_name(path: Path) -> str:
     """A second download, "reviews (1).csv", is the same site as the first."""
-    return site_or_none(_SUFFIXES.sub("", path.name)) or "reviews"
+    return site_of(_SUFFIXES.sub("", path.name)) or "reviews"
 
 
 def _natural_order(path: Path) -> list[str]:
