@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from reviewminer import Workspace
 
-pytest_plugins = ["databases"]
+pytest_plugins = ["databases", "imported"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -1,11 +1,35 @@
 """Importing through the real API, and reading back what the store then holds."""
 
+import csv
 import io
 import json
 import zipfile
 from xml.sax.saxutils import escape
 
+import pytest
+
 import reviewminer as rm
+from reviewminer.sources.files import streams, table
+
+
+@pytest.fixture
+def take(tmp_path):
+    return lambda content, name="shop.csv", **options: rm.import_reviews(
+        write(tmp_path / name, content), **options
+    )
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """So that a few hundred rows cross many blocks and chunks, and spill to disk."""
+    monkeypatch.setattr(streams, "_BLOCK_BYTES", 2_000)
+    monkeypatch.setattr(table, "CHUNK_ROWS", 150)
+    monkeypatch.setattr(table, "_MEMORY_BYTES", 5_000)
+
+
+def delimited(rows, **dialect):
+    csv.writer(text := io.StringIO(), **{"lineterminator": "\n", **dialect}).writerows(rows)
+    return text.getvalue()
 
 
 def stored(workspace=None, **options):
