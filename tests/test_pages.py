@@ -52,7 +52,7 @@ def test_encoding_does_not_matter(encoding):
         (page_of('{"review": [{"reviewBody": "Not ba'), NotRecognised, "cut short"),
         (b"<title>Verifying Connection</title>", Challenged, "reviewminer import"),
         (page_of("[" * 150 + "]" * 150), SourceError, "100 levels"),
-        (page_of('{"review":' * 50_000), SourceError, "100 levels"),
+        (page_of('{"review":' * 50_000 + "1" + "}" * 50_000), SourceError, "100 levels"),
         (page_of('//\n{"review":' + "[" * 50_000 + "}"), SourceError, "100 levels"),
         (b'<div itemscope itemprop="review">' * 150, SourceError, "nested"),
         (b" " * (MAX_PAGE_BYTES + 1), SourceError, "20 MB"),
