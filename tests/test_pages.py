@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from reviewminer.errors import SourceError
 from reviewminer.sources.document import MAX_PAGE_BYTES, Challenged, NothingListed, NotRecognised
+from reviewminer.sources.page_rows import Row, to_batch
 from reviewminer.sources.pages import read_page
 
 PAGES = Path(__file__).parent.parent / "fixtures/pages"
@@ -149,3 +150,18 @@ def test_odd_values_never_crash_or_lose_a_review(extras, odd):
     reviews = read_page(page_of({**extras, "review": review})).reviews
     assert "Fine" in reviews["text"]
     assert reviews["rating"].drop_nulls().is_between(1, 5).all()
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "day"),
+    [
+        ("en-US", "03/04/2024", "2024-03-04"),
+        ("en-GB", "03/04/2024", "2024-04-03"),
+        ("de", "03.04.2024", "2024-04-03"),
+        ("hr", "5. listopada 2020.", "2020-10-05"),
+        *((language, "03/04/2024", "None") for language in ("en", "en-CA", "es-US")),
+    ],
+)
+def test_a_pages_language_settles_its_dates_only_where_it_can(language, written, day):
+    batch, _ = to_batch([Row(rating="5", date=written)], "schema", "shop.example", language)
+    assert str(batch["date"].item()) == day

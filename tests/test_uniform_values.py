@@ -153,11 +153,11 @@ def test_one_telling_date_settles_the_column(dates, form):
 @pytest.mark.parametrize("values", [["03/04/2025"], ["03/04/2025", "13/04/2025", "04/13/2025"]])
 def test_day_and_month_are_never_guessed(values):
     with pytest.raises(AmbiguousDates):
-        days(values)
+        days(values, language="en")
 
 
-def test_a_date_in_another_language_is_read():
-    assert days(["28 de junho de 2020"]) == [date(2020, 6, 28)]
+def test_a_language_settles_order_and_words():
+    assert days(["03/04/2025", "28 de junho de 2020"], language="pt") == [date(2025, 4, 3), date(2020, 6, 28)]
 
 
 def test_an_offset_is_applied():

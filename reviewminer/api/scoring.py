@@ -1,6 +1,7 @@
 """Stored reviews with a model's scores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import polars as pl
 
@@ -10,6 +11,8 @@ from reviewminer.models.transformer import Transformer
 from reviewminer.parallel import in_parallel
 from reviewminer.store.store import Selection, Store
 from reviewminer.text.batches import slices, tokenize_frame
+
+Result = TypeVar("Result")
 
 _ROWS_A_BATCH = 20_000
 
@@ -24,6 +27,25 @@ def sentiment(predicted: pl.Expr) -> pl.Expr:
         .then(pl.lit("positive"))
         .otherwise(pl.lit("neutral"))
     )
+
+
+def cache_in(store: Store, models: Sequence[Model]) -> bool:
+    """Have the store keep the scores of those models slow enough to need it. True if there is one."""
+    transformers = [model for model in models if isinstance(model, Transformer)]
+    for transformer in transformers:
+        transformer.cache = store
+    return bool(transformers)
+
+
+def map_slices(
+    work: Callable[[pl.DataFrame], Result],
+    frames: Iterable[pl.DataFrame],
+    models: Sequence[Model],
+    store: Store,
+) -> Iterator[Result]:
+    """Do work that uses these models on each slice of the frames, in order."""
+    # A transformer uses every core by itself, and its cache belongs to this thread.
+    return map(work, slices(frames)) if cache_in(store, models) else in_parallel(work, slices(frames))
 
 
 def score_frames(
@@ -42,12 +64,8 @@ def score_frames(
             columns.append(pl.Series(f"seen_{at}", model.seen(tokens)))
         return frame.hstack(columns)
 
-    transformers = [model for model in models if isinstance(model, Transformer)]
-    for transformer in transformers:
-        transformer.cache = store
-    # A transformer uses every core by itself, and its cache belongs to this thread.
     waiting: list[pl.DataFrame] = []
-    for scored in (map if transformers else in_parallel)(score, slices(frames)):
+    for scored in map_slices(score, frames, models, store):
         waiting.append(scored)
         if sum(map(len, waiting)) >= _ROWS_A_BATCH:
             yield pl.concat(waiting)

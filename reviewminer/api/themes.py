@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from reviewminer.api.models import load_model
+from reviewminer.api.scoring import cache_in, map_slices
 from reviewminer.api.workspace import Workspace
 from reviewminer.errors import UsageError
 from reviewminer.insights.themes import (
@@ -25,10 +26,8 @@ from reviewminer.insights.themes import (
 )
 from reviewminer.messages import counted, log, progress
 from reviewminer.models.model import Model
-from reviewminer.models.transformer import Transformer
-from reviewminer.parallel import in_parallel
 from reviewminer.store.store import Selection, Store
-from reviewminer.text.batches import slices, tokenize_frame
+from reviewminer.text.batches import tokenize_frame
 from reviewminer.text.tokens import Tokens
 
 DEFAULT_TOP = 8
@@ -117,7 +116,7 @@ def choose_themes(
     if themes_file:
         return read_themes(themes_file)
     progress.info("Finding themes")
-    _keep_scores(model, store)
+    cache_in(store, [model])
     return find_themes(tokenize_frame(_sample(store, selection)), model, top=top, sites=selection.sites)
 
 
@@ -176,12 +175,10 @@ def _each_batch(
 ) -> Iterator[Result]:
     """In order. An empty selection has one empty batch."""
     columns = [*columns, "title", "text"]
-    # A transformer uses every core by itself, and its cache belongs to this thread.
-    mapping = map if _keep_scores(model, store) else in_parallel
     done = 0
-    batches = slices(store.batches(selection, columns))
-    for size, result in mapping(
-        lambda reviews: (len(reviews), work(reviews, tokenize_frame(reviews))), batches
+    batches = store.batches(selection, columns)
+    for size, result in map_slices(
+        lambda reviews: (len(reviews), work(reviews, tokenize_frame(reviews))), batches, [model], store
     ):
         yield result
         done += size
@@ -189,13 +186,6 @@ def _each_batch(
     if not done:
         nothing = store.read(selection, columns)
         yield work(nothing, tokenize_frame(nothing))
-
-
-def _keep_scores(model: Model, store: Store) -> bool:
-    """Have the store keep the scores of a model that is slow enough to need it."""
-    if isinstance(model, Transformer):
-        model.cache = store
-    return isinstance(model, Transformer)
 
 
 def _save(report: ThemeReport, path: str | Path) -> None:

@@ -10,7 +10,7 @@ from reviewminer.text.stopwords import NEGATORS, NOT, STOP_WORDS, word_classes
 from reviewminer.text.tokens import IN_TITLE, OPENS_SENTENCE, WORD, Tokens, word_keys
 
 _CONTRASTS = "but however although though except unfortunately"
-_STOP_WORD, _CONTRAST, _NOT, _OTHER_NEGATOR = 1, 2, 3, 4
+_STOP_WORD, _CONTRAST, _NOT = 1, 2, 3  # the other negators come next
 _NEGATION_REACH, _PAIR_REACH = 8, 3
 _SENTENCE_START, _NEGATED, _TITLED = np.uint64(1), np.uint64(2), np.uint64(3)
 _MOST_PER_TOKEN = 5

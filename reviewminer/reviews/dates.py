@@ -1,5 +1,6 @@
 """Dates as people and programs write them, made into UTC timestamps a column at a time."""
 
+import re
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
 
@@ -36,6 +37,7 @@ _WRITTEN = (
     r"(?:^|[^0-9])([0-9]{1,2}[^0-9]{3,25}[0-9]{4}|\p{L}+\.? [0-9]{1,2},? [0-9]{4}"
     r"|[0-9]{4}\.? \p{L}+\.? [0-9]{1,2})\b"
 )
+_MAYBE_MONTH_FIRST = re.compile(r"(?:en(?![-_](?:gb|au|nz|ie|in))|es[-_]us|fil|zh|ja|ko)\b", re.I)
 _TIMESTAMP = pl.Datetime("us")
 _EARLIEST = datetime(1971, 1, 1)  # 1970 is a placeholder
 _MOST_AHEAD = timedelta(days=366)  # a later day is a slip, and would pass for the latest period
@@ -50,10 +52,12 @@ class AmbiguousDates(SourceError):
         self.example = example
 
 
-def parse_dates(values: pl.Series, *, day_first: bool | None = None) -> pl.Series:
+def parse_dates(
+    values: pl.Series, *, day_first: bool | None = None, language: str | None = None
+) -> pl.Series:
     """Null for what is blank, relative or unreadable.
 
-    The order of day and month comes from `day_first`, or else from the values.
+    The order of day and month comes from `day_first`, else from the values, else from `language`.
     """
     written = values.cast(pl.String).alias("written")
     table = written.drop_nulls().unique(maintain_order=True).to_frame()
@@ -67,10 +71,12 @@ def parse_dates(values: pl.Series, *, day_first: bool | None = None) -> pl.Serie
             table = table.filter(pl.col("moment").is_null())
     if table.height:
         if day_first is None:
-            day_first = is_day_first(table["written"])
+            day_first = is_day_first(table["written"], language)
         table = table.with_columns(moment=_year_last(day_first))
         in_words = table["text"].str.extract(_WRITTEN).set(table["moment"].is_not_null(), None)
-        translated = pl.Series([words and _translated(words) for words in in_words], dtype=_TIMESTAMP)
+        translated = pl.Series(
+            [words and _translated(words, language) for words in in_words], dtype=_TIMESTAMP
+        )
         table = table.with_columns(pl.col("moment").fill_null(translated))
     plausible = pl.col("moment").is_between(_EARLIEST, datetime.now() + _MOST_AHEAD)
     known = pl.concat([*read, table]).filter(plausible)
@@ -86,7 +92,7 @@ def year_last_dates(values: pl.Series) -> pl.Series:
     )["text"]
 
 
-def is_day_first(values: pl.Series) -> bool | None:
+def is_day_first(values: pl.Series, language: str | None = None) -> bool | None:
     """What a whole column shows; None where the order makes no difference."""
     dates = year_last_dates(values).to_frame("text")
     dates = dates.with_columns(by_day=_year_last(True), by_month=_year_last(False))
@@ -97,6 +103,8 @@ def is_day_first(values: pl.Series) -> bool | None:
     either = dates.filter(pl.col("by_day") != pl.col("by_month"))
     if either.is_empty():
         return None
+    if language and not only_by_month and not _MAYBE_MONTH_FIRST.match(language):
+        return True
     raise AmbiguousDates(either["text"][0])
 
 
@@ -165,9 +173,14 @@ def _from_pattern(pattern: str) -> pl.Expr:
 
 
 @lru_cache(maxsize=50_000)
-def _translated(words: str) -> datetime | None:
+def _translated(words: str, language: str | None) -> datetime | None:
     from dateparser import parse  # takes most of a second to load
+    from dateparser.data.languages_info import language_order
 
+    # Croatian and Polish give "listopad" to different months, so a known language goes first.
+    code = (language or "")[:2].lower()
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "RETURN_AS_TIMEZONE_AWARE": False}
-    moment: datetime | None = parse(words, settings=settings)
-    return moment
+    moment: datetime | None = (
+        parse(words, languages=[code], settings=settings) if code in language_order else None
+    )
+    return moment or parse(words, settings=settings)

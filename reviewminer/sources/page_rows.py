@@ -61,10 +61,10 @@ def to_batch(
 
 def _dates(values: pl.Series, language: str | None) -> pl.Series:
     try:
-        return parse_dates(values)
+        return parse_dates(values, language=language)
     except AmbiguousDates:
-        if language and language.lower() != "en":
-            return parse_dates(values, day_first=language.lower() != "en-us")
+        if (language or "").lower() == "en-us":
+            return parse_dates(values, day_first=False)
         log.warning("Day and month cannot be told apart on this page, so its reviews are kept undated.")
         return values.clear(len(values)).cast(pl.Datetime("us"))
 

@@ -12,7 +12,7 @@ from reviewminer.store.clues import ClueIndex
 from reviewminer.store.deliveries import Met
 from reviewminer.store.identity import Keys
 from reviewminer.store.matching import match
-from reviewminer.store.reading import Reader
+from reviewminer.store.reading import Reader, every_listing
 from reviewminer.store.tables import aliases, listings, reviews, superseded
 
 _MERGED = ["id", "key", "listing_id", "source", "source_id", *versions.FIELDS]
@@ -123,8 +123,7 @@ class Intake:
 
 def with_listings(connection: Connection, batch: pl.DataFrame) -> pl.DataFrame:
     names = ["site", "source"]
-    every = select(listings.c.id.label("listing_id"), listings.c.site, listings.c.source)
-    stored = bulk.fetch(connection, every)
+    stored = every_listing(connection)
     missing = (
         batch.select(names).unique(maintain_order=True).join(stored, names, "anti", maintain_order="left")
     )

@@ -11,6 +11,10 @@ from reviewminer.store.tables import listings, reviews
 _OF_LISTING = ("site", "source")
 
 
+def every_listing(connection: Connection) -> pl.DataFrame:
+    return fetch(connection, select(listings.c.id.label("listing_id"), listings.c.site, listings.c.source))
+
+
 class Reader:
     """Reads the named columns. Site and source are joined in Polars, which saves two strings a row."""
 
@@ -19,10 +23,7 @@ class Reader:
         self._columns = list(dict.fromkeys(columns))
         stored = ("listing_id" if name in _OF_LISTING else name for name in ["id", *columns])
         self._query = select(*(reviews.c[name] for name in dict.fromkeys(stored)))
-        self._listings = None
-        if set(columns) & set(_OF_LISTING):
-            query = select(listings.c.id.label("listing_id"), listings.c.site, listings.c.source)
-            self._listings = fetch(connection, query)
+        self._listings = every_listing(connection) if set(columns) & set(_OF_LISTING) else None
 
     def batches(
         self, *where: ColumnElement[bool], skip: int = 0, limit: int | None = None, size: int = BATCH_SIZE
