@@ -135,3 +135,11 @@ def test_real_reviews_go_through_scrape_train_and_classify(reference_data, cli):
     assert site["mean_predicted"] == pytest.approx(site["mean_stars"], abs=0.2)
     assert site["positive"] + site["neutral"] + site["negative"] + site["unscored"] == 450
     assert list(site["models"]) == ["linear", "averager", "bayes"]
+
+
+def test_the_ranking_never_takes_unscored_text_for_contentment():
+    keep(written(10, 1, site="a.example"), written(30, 1, site="a.example", text=SPANISH))
+    keep(written(10, 1, site="b.example", text=SPANISH))
+    ranked = {words[1]: words[5:7] for words in map(str.split, run("classify").splitlines()) if words[5:]}
+    assert ranked["a.example"][0].endswith("*") and ranked["a.example"][1] == "100%"
+    assert ranked["b.example"] == ["-", "-"]

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from invented import invented, stock
+from invented import invented, rated, stock
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("reviewminer"))
@@ -90,6 +90,19 @@ def test_writing_to_dev_stdout_keeps_what_a_log_already_holds(tmp_path):
     assert first == "earlier" and len(exported) == 2
 
 
+def test_an_export_to_a_terminal_cannot_command_it():
+    stock(rated((5, "Fine\x1b[2J really")))
+    assert "Fine[2J really" in on_a_terminal("export", "--format", "csv")
+
+
+@pytest.mark.parametrize("command", [["report", "--output"], ["themes", "--save"]])
+def test_a_slip_of_the_hand_replaces_no_other_kind_of_file(cli, command, tmp_path):
+    stock(invented(60))
+    (export := tmp_path / "reviews.csv").write_text("precious")
+    cli(*command, export, status=2)
+    assert export.read_text() == "precious"
+
+
 def test_output_is_utf8_whatever_the_locale(cli):
     assert "😍" in cli("analyze", "Love it 😍", env={**os.environ, "PYTHONIOENCODING": "cp1252"}).stdout
 
@@ -98,7 +111,7 @@ def test_output_is_utf8_whatever_the_locale(cli):
 def test_an_empty_store_gets_one_sentence_with_the_next_step(cli, command, tmp_path):
     result = cli(command, status=1, cwd=tmp_path)
     [message] = result.stderr.splitlines()
-    assert "reviewminer import" in message and not result.stdout
+    assert "reviewminer import" in message and "reviews.sqlite" in message and not result.stdout
 
 
 def test_an_unknown_site_or_model_is_answered_with_the_known_ones(cli):

@@ -93,3 +93,28 @@ def test_site_and_source_options_beat_the_file(take):
 def test_a_senseless_option_is_wrong_usage(take, options):
     with pytest.raises(UsageError):
         take("rating,text\n5,Good\n", **options)
+
+
+def test_short_ids_that_are_high_and_scattered_let_an_edit_through(take):
+    take("Review ID,rating,text\n48213,1,Late\n48377,4,Fine\n49102,5,Good\n")
+    assert take("Review ID,rating,text\n48213,5,It came after all\n").tally == Tally(updated=1)
+
+
+def test_high_row_numbers_are_still_not_ids(take):
+    for text in ("Good", "Bad"):
+        rows = "".join(f"{20_001 + n},3,{text} {n}\n" for n in range(5))
+        assert take("id,rating,text\n" + rows).tally == Tally(new=5)
+
+
+def test_platforms_with_different_scales_stop_the_import(take):
+    with pytest.raises(SourceError, match="'google' only to 5"):
+        take("source,rating\ngoogle,5\ngoogle,4\nbooking,10\nbooking,9\nbooking,6\n")
+    take("source,rating\ngoogle,5/5\nbooking,10\nbooking,10\nbooking,7\n")
+    assert column("rating") == pytest.approx([5, 5, 5, 3.6667])
+
+
+def test_a_two_digit_year_that_may_come_first_is_not_guessed(take):
+    with pytest.raises(SourceError, match="two-digit year"):
+        take("date,rating\n24/01/13,5\n24/03/02,4\n23/12/25,3\n")
+    take("date,rating\n13/01/24,5\n02/03/24,4\n25/12/23,3\n")
+    assert column("date") == ["2024-01-13", "2024-03-02", "2023-12-25"]

@@ -188,3 +188,17 @@ def test_the_command_reads_a_pipe_and_reports_as_json(cli):
     report = cli("import", "/dev/stdin", *options, input="5,Good\n1,Bad\n").json()
     assert report["tally"]["new"] == 2
     assert report["files"][0]["sites"] == {"shop.example": 2}
+
+
+@pytest.mark.parametrize(
+    ("keys", "sites"),
+    [(["page1", "page2"], ["shop", "shop"]), (["a.example", "b.example"], ["a.example", "b.example"])],
+)
+def test_lists_of_reviews_side_by_side_are_all_read(take, keys, sites):
+    lists = {key: [{"rating": 4, "text": f"The one under {key}"}] for key in keys}
+    take(json.dumps({**lists, "links": [{"href": "/next"}]}), "shop.json")
+    assert column("site") == sites
+
+
+def test_plain_ascii_gets_no_note_on_its_encoding(take):
+    assert not take("rating,text\n5,Good\n", site="shop.example").files[0].notes

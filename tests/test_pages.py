@@ -165,3 +165,17 @@ def test_odd_values_never_crash_or_lose_a_review(extras, odd):
 def test_a_pages_language_settles_its_dates_only_where_it_can(language, written, day):
     batch, _ = to_batch([Row(rating="5", date=written)], "schema", "shop.example", language)
     assert str(batch["date"].item()) == day
+
+
+@pytest.mark.parametrize(("page", "following"), [("", "?page=2"), ("?page=2", "?page=3"), ("?page=3", None)])
+def test_numbered_links_lead_on_without_a_next_link(page, following):
+    url = "https://shop.example/mug"
+    links = "".join(f'<a href="?page={number}">{number}</a>' for number in (1, 2, 3))
+    found = read_page(page_of(product({"reviewBody": "Fine"}), links), url + page).next_url
+    assert found == (following and url + following)
+
+
+def test_a_ten_point_scale_that_is_stated_nowhere_holds_for_its_low_ratings_too():
+    reviews = [{"reviewRating": {"ratingValue": n}, "reviewBody": f"Worth {n}"} for n in (10, 4, 7)]
+    stars = read_page(page_of(product(*reviews))).reviews["rating"].to_list()
+    assert stars == pytest.approx([5, 2.3333, 3.6667])

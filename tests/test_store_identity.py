@@ -71,7 +71,7 @@ DIFFERENT = {
     "another day": (GREAT | {"source_id": "1"}, GREAT | {"date": LATER}),
     "two authors": (GREAT | {"source_id": "1", "author": "Ana"}, GREAT | {"author": "Bo"}),
     "two emoji": (review(text="👍", source_id="1"), review(text="👎")),
-    "one route, two dates": (review(), review(date=LATER)),
+    "one route, two dates": (review(), review(date=date(2024, 3, 9))),
     "one route, two texts": (review(author="Ana"), review(author="Ana", text=OTHER_TEXT)),
 }
 
@@ -187,3 +187,9 @@ def test_importing_any_files_again_changes_nothing(files):
         for rows in files:
             assert deliver(store, *rows) == Tally(known=len(rows))
         assert contents(store).equals(before)
+
+
+def test_a_long_text_dated_in_two_time_zones_is_one_review(store):
+    deliver(store, review(text=LONG, date=date(2024, 1, 14)))
+    assert deliver(store, review(text=LONG, date=date(2024, 1, 13))) == Tally(matched=1)
+    assert deliver(store, review(text=LONG, date=date(2024, 1, 20))) == Tally(new=1)

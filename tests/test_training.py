@@ -131,3 +131,23 @@ def test_analyze_answers_every_line_and_never_opens_the_store(cli, workspace):
     assert [answer["sentiment"] for answer in answers] == ["positive", "unscored", "negative"]
     assert answers[1]["stars"] is None
     assert not workspace.home.exists()
+
+
+def test_evaluate_takes_several_models(cli):
+    stock(invented(80))
+    rm.train(limit=40)
+    result = cli("evaluate", "--model", "bayes", "--model", "starter", "--json").json()
+    assert list(result["models"]) == ["bayes", "starter"]
+
+
+def test_the_averagers_evidence_agrees_with_its_verdict_on_an_angry_site():
+    stock(invented(300, stars=(1, 1, 1, 1, 1, 5)))
+    rm.train(model="averager")
+    result = rm.analyze("The teapot was broken and awful.", model="averager")
+    assert result.sentiment == "negative" and max(pull.weight for pull in result.evidence) < 0
+
+
+@pytest.mark.parametrize("value", [["Good", "Bad"], float("nan")])
+def test_analyze_explains_what_is_not_text(value):
+    with pytest.raises(rm.UsageError, match="must be a string"):
+        rm.analyze(value)

@@ -46,6 +46,8 @@ def analyze_many(
     loaded = model if isinstance(model, Model) else load_model(model, workspace)
     remaining = iter([texts] if isinstance(texts, str) else texts)
     while batch := list(islice(remaining, _TEXTS_A_BATCH)):
+        if others := [type(text).__name__ for text in batch if not isinstance(text, str | None)]:
+            raise UsageError(f"A text must be a string, not a {others[0]}; `analyze_many` takes several.")
         if any(len(text or "") > LONGEST_TEXT for text in batch):
             raise UsageError(f"A text is longer than the limit of {LONGEST_TEXT:,} characters; split it up.")
         tokens = tokenize(batch)

@@ -48,12 +48,12 @@ def evaluate(
     until: date | str | None = None,
     skip: int = 0,
     limit: int | None = None,
-    model: str | None = None,
+    model: str | Sequence[str] | None = None,
     raw: bool = False,
     mistakes: int = 3,
     workspace: Workspace | None = None,
 ) -> Evaluation:
-    """Measure one model, or every trained kind. `raw` leaves out the averager's calibration."""
+    """Measure the models named, or every trained kind. `raw` leaves out the averager's calibration."""
     workspace = workspace or Workspace()
     models = load_models(model, workspace)
     if raw and not any(isinstance(each, Averager) for each in models):

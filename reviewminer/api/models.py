@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from reviewminer.api.workspace import Workspace
@@ -41,12 +42,11 @@ def load_linear(name: str | Path, workspace: Workspace) -> Linear:
     return model
 
 
-def load_models(name: str | None, workspace: Workspace) -> list[Model]:
-    """The one named, or else the default followed by the latest of each other kind."""
-    others = (
-        [] if name else [kind for kind in KINDS if kind != Linear.kind and _path(kind, workspace).exists()]
-    )
-    return [load_model(each, workspace) for each in (name, *others)]
+def load_models(names: str | Sequence[str] | None, workspace: Workspace) -> list[Model]:
+    """Those named, or else the default followed by the latest of each other kind."""
+    if not names:
+        names = [kind for kind in KINDS if kind == Linear.kind or _path(kind, workspace).exists()]
+    return [load_model(name, workspace) for name in ([names] if isinstance(names, str | Path) else names)]
 
 
 def check_names(kind: str, name: str | None, workspace: Workspace) -> None:

@@ -96,6 +96,8 @@ def verdict(walk: Walk, history: ListingHistory) -> tuple[Outcome, str]:
         return Outcome.COMPLETE, f"{shortfall}."
     if doubtful and walk.end is End.RAN_OUT and not coverage.last_page_partial:
         return Outcome.STOPPED_EARLY, f"{shortfall}; run the scrape again to look for the rest."
+    if doubtful and walk.end is End.LAST_PAGE:
+        shortfall += ", and links to no more; the site may load the rest with JavaScript"
     return Outcome.COMPLETE, f"{shortfall}. {MAY_HAVE_GAP}"
 
 

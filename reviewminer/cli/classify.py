@@ -111,6 +111,8 @@ def _ranking(sites: Sequence["SiteSentiment"]) -> Iterator["RenderableType"]:
     explained = "Ranked by the low end of the stars' interval, so that a few happy reviews cannot win."
     if not all(site.rank for site in sites):
         explained += " Sites with under 10 rated reviews have no rank."
+    if any(map(_mostly_unscored, sites)):
+        explained += " * Most of its reviews are unscored, and Text and Neg speak only for the rest."
     if any(site.recent for site in sites):
         ranking.add_column("Last 90 days")
         explained += " A site's last 90 days end with its newest review."
@@ -122,14 +124,18 @@ def _ranking(sites: Sequence["SiteSentiment"]) -> Iterator["RenderableType"]:
             f"{site.reviews:,}",
             stars(site.mean_stars),
             wording.interval(site.stars_interval),
-            stars(site.mean_predicted),
-            percent(site.negative, site.reviews),
+            stars(site.mean_predicted) + "*" * _mostly_unscored(site),
+            percent(site.negative, site.scored),
             f"{stars(recent.mean_stars)} to {recent.until:%Y-%m}" if recent else wording.UNKNOWN,
         )
         ranking.add_row(*cells[: len(ranking.columns)])
     for column in ranking.columns:
         column.no_wrap = column.header != "Site"
     yield from (ranking, "", note(explained), "")
+
+
+def _mostly_unscored(site: "SiteSentiment") -> bool:
+    return 0 < site.scored < site.unscored
 
 
 def _all_sites(sites: Sequence["SiteSentiment"]) -> "RenderableType":

@@ -1,8 +1,9 @@
 """`import` and `export`."""
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -10,7 +11,7 @@ import reviewminer as rm
 from reviewminer.cli import options
 from reviewminer.cli.output import show, show_json, table
 from reviewminer.errors import UsageError
-from reviewminer.messages import counted, log
+from reviewminer.messages import counted, log, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -109,12 +110,21 @@ def export(
         output = None
     if output is None and (format or "").lower() == "parquet" and sys.stdout.isatty():
         raise UsageError("Parquet is not text; give --output a file.")
+    standard_output = _Terminal() if sys.stdout.isatty() else sys.stdout.buffer
     result = rm.export(
-        sys.stdout.buffer if output is None else output, site, since=since, until=until, format=format,
+        output or standard_output, site, since=since, until=until, format=format,
         model=model, authors=not no_authors, workspace=rm.Workspace(db=db),
     )  # fmt: skip
     if output is not None:
         log.info("Wrote %s to %s.", counted(result.reviews, "review"), output)
+
+
+class _Terminal(io.BytesIO):
+    """A file keeps a review's escape sequences, but a terminal would obey them."""
+
+    def write(self, whole_lines: Any) -> int:
+        print(printable(str(whole_lines, "utf-8")), end="")
+        return len(whole_lines)
 
 
 def _columns(pairs: list[str]) -> dict[str, str]:

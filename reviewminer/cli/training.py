@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 import reviewminer as rm
-from reviewminer.cli.options import Db, Json, Model, Since, Sites, Until
+from reviewminer.cli.options import Db, Json, Since, Sites, Until
 from reviewminer.cli.output import show, show_json, table
 from reviewminer.messages import counted, log
 
@@ -92,7 +92,10 @@ def evaluate(
     until: Until = None,
     skip: Skip = 0,
     limit: Limit = None,
-    model: Model = None,
+    model: Annotated[
+        list[str] | None,
+        Option("--model", metavar="MODEL", help="A kind, 'starter', a name or a model file; repeatable."),
+    ] = None,
     raw: Annotated[bool, Option("--raw", help="Averager: use its scores without calibration.")] = False,
     mistakes: Annotated[int, Option(min=0, metavar="N", help="How many of the worst mistakes to show.")] = 3,
     as_json: Json = False,

@@ -98,6 +98,6 @@ def _row(period: "Period") -> list[str]:
         wording.interval(period.stars_interval),
         stars(period.mean_predicted),
         wording.interval(period.predicted_interval),
-        percent(period.negative, period.reviews),
+        percent(period.negative, period.scored),
         f"{period.unscored:,}",
     ]

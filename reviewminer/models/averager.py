@@ -43,6 +43,6 @@ class Averager(TrainedModel):
     def evidence(self, tokens: Tokens) -> Evidence:
         phrases = ngrams(tokens, self._shortest, self._longest)
         steps = self._steps(phrases.keys)
-        return Evidence(
-            phrases, np.where(steps > 0, steps / STEPS_A_STAR - self.experience.mean_stars, np.nan)
-        )
+        # The raw score that the curve calls three stars, so that a pull's sign agrees with the verdict.
+        neutral = np.interp(3, self._curve[1], self._curve[0])
+        return Evidence(phrases, np.where(steps > 0, steps / STEPS_A_STAR - neutral, np.nan))

@@ -36,8 +36,8 @@ def rows(panel: "Panel") -> dict[str, list[tuple[str, list[Cell]]]]:
                 "Text sentiment",
                 [(stars(each.mean_predicted), better.get((each.site, "text", None))) for each in sites],
             ),
-            ("Positive text", [(percent(each.positive, each.reviews), None) for each in sites]),
-            ("Negative text", [(percent(each.negative, each.reviews), None) for each in sites]),
+            ("Positive text", [(percent(each.positive, each.scored), None) for each in sites]),
+            ("Negative text", [(percent(each.negative, each.scored), None) for each in sites]),
         ]
     }
     for row in panel.themes:
@@ -64,7 +64,7 @@ def verdicts(panel: "Panel") -> list[str]:
         for better in (True,) if len(others) == 1 else (True, False):
             if own := [key[1:] for key, best in extremes.items() if key[0] == site and best == better]:
                 way = "better" if better else "worse"
-                said.append(f"{site} is clearly {way} than {rivals}: {_subjects(own, better)}.")
+                said.append(f"Where {site} is clearly {way} than {rivals}: {_subjects(own, better)}.")
         beaten = [each.worse for each in panel.verdicts if (each.better, each.measure) == (site, "stars")]
         if 0 < len(beaten) < len(others):
             said.append(f"{site} has clearly higher stars than {listed(beaten)}.")

@@ -51,8 +51,9 @@ def _standing(site: "SiteSentiment") -> str:
         said += ", which is too few to be sure of." if site.rated < _FEW else "."
     if not site.scored:
         return f"{said} There is no text that the model can read."
-    shares = (percent(count, site.reviews) for count in (site.positive, site.negative))
-    return said + " The text is positive in {} of reviews and negative in {}.".format(*shares)
+    positive, negative = (percent(count, site.scored) for count in (site.positive, site.negative))
+    read = f"the {counted(site.scored, 'review')} that the model can read," if site.unscored else "reviews"
+    return f"{said} The text is positive in {positive} of {read} and negative in {negative}."
 
 
 def _complaints(ranked: Sequence["MeasuredTheme"]) -> str:

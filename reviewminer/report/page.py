@@ -23,8 +23,8 @@ def check_output(path: str | Path) -> Path:
     path = Path(path).expanduser()
     if str(path) == "-" or path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"Cannot write a report to {path}; name a file in a folder that exists.")
-    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"{path} exists and is not an HTML file; give the report a name that ends in .html.")
+    if path.suffix.lower() not in (".html", ".htm") and not path.is_char_device():
+        raise UsageError(f"{path} is not an HTML file; give the report a name that ends in .html.")
     return path
 
 

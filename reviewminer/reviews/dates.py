@@ -41,6 +41,7 @@ _MAYBE_MONTH_FIRST = re.compile(r"(?:en(?![-_](?:gb|au|nz|ie|in))|es[-_]us|fil|z
 _TIMESTAMP = pl.Datetime("us")
 _EARLIEST = datetime(1971, 1, 1)  # 1970 is a placeholder
 _MOST_AHEAD = timedelta(days=366)  # a later day is a slip, and would pass for the latest period
+_YEARS_APART = 5
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 
 
@@ -90,6 +91,15 @@ def year_last_dates(values: pl.Series) -> pl.Series:
     return dates.select(
         _folded(pl.col("text")).str.extract(_YEAR_LAST, 0).drop_nulls().unique(maintain_order=True)
     )["text"]
+
+
+def may_be_year_first(dates: pl.Series) -> bool:
+    """Whether dates such as 24/01/13 all make sense that way too, and then span fewer years."""
+    parts = dates.str.extract_groups(r"(?<first>\d+)\D+(?<month>\d+)\D+(?<last>\d+)").struct.unnest()
+    first, month, last = (column.cast(pl.Int32).to_list() for column in parts)
+    if not first or max(month) > 12 or max(last) > 31 or 2000 + max(first) > datetime.now().year:
+        return False
+    return bool(max(last) - min(last) > max(first) - min(first) + _YEARS_APART)
 
 
 def is_day_first(values: pl.Series, language: str | None = None) -> bool | None:

@@ -24,6 +24,7 @@ _NEXT_LABEL = re.compile(
 )
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
 _PAGE_NUMBER = re.compile(r"[?&](\w*page\w*|p|pg|start|offset|cursor)=|page[/_-]?\d", re.I)
+_NUMBERED_PAGE = re.compile(r"(?:page[=/_-]?|[?&]pg?=)(\d{1,6})\b", re.I)
 
 
 class NotRecognised(SourceError):
@@ -93,6 +94,12 @@ class Document:
                 or _NEXT_CLASS.search(" ".join(link.get_attribute_list("class")))
             )
         ]
+        following = str((_page_in(self.url or "") or 1) + 1)
+        links += [
+            link
+            for link in self.soup.select("a[href]")
+            if link.get_text().strip() == following == str(_page_in(str(link["href"])))
+        ]
         base = self.soup.select_one("base[href]")
         base_url = resolve(self.url, str(base["href"])) if base else self.url
         for link in links:
@@ -101,6 +108,11 @@ class Document:
             if not disabled and (address := resolve(base_url, target)):
                 return urldefrag(address).url
         return None
+
+
+def _page_in(address: str) -> int | None:
+    found = _NUMBERED_PAGE.search(address)
+    return int(found[1]) if found else None
 
 
 def resolve(base: str | None, link: str | None) -> str | None:

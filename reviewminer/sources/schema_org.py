@@ -111,10 +111,13 @@ def rows_of(reviews: list[Thing], document: Document, subject: Thing | None) -> 
     rows = [_row(review, document) for review in reviews]
     # Five is the default best rating, but some pages state their scale only for the average.
     unscaled = [row for row in rows if row.best is None]
-    if subject and any((_number(row.rating) or 0) > 5 for row in unscaled):
-        for average in subject.things("aggregaterating")[:1]:
-            for row in unscaled:
-                row.best, row.worst = _scale(average)
+    if high := [number for row in unscaled if (number := _number(row.rating) or 0) > 5]:
+        averages = subject.things("aggregaterating") if subject else []
+        best, worst = _scale(averages[0]) if averages else (None, None)
+        if best is None and len(set(high)) > 1 and max(high) <= 10:  # and some state it nowhere
+            best = 10
+        for row in unscaled:
+            row.best, row.worst = best, worst
     return rows
 
 

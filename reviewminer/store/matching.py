@@ -46,8 +46,10 @@ def _same_review() -> pl.Expr:
     )
     # Without ids, one source's records differ only if they are different reviews.
     one_route = _same("source") & ~pl.col("has_id") & ~_stored("has_id")
-    differ = _conflict("rating", "date", "author", "title", "url") | (
-        _conflict("text") & ~long_text.fill_null(False)
+    days_apart = (pl.col("date") - _stored("date")).dt.total_days().abs().fill_null(0)
+    differ = _conflict("rating", "author", "title", "url") | (
+        # One export's time zone can put a review a day from another's.
+        pl.when(long_text).then(days_apart > 1).otherwise(_conflict("text", "date"))
     )
     evidence = long_text | (pl.col("signed") & _same("author", "date", "rating")) | short_text
     return _same("site") & _routes_may_meet & ~_conflict("product") & ~(one_route & differ) & evidence

@@ -29,7 +29,13 @@ class Selection:
 
 
 def choose(
-    connection: Connection, sites: Names, since: date | None, until: date | None, skip: int, limit: int | None
+    connection: Connection,
+    label: str,
+    sites: Names,
+    since: date | None,
+    until: date | None,
+    skip: int,
+    limit: int | None,
 ) -> Selection:
     if skip < 0 or (limit or 0) < 0:
         raise UsageError("--skip and --limit count reviews; give 0 or more.")
@@ -37,7 +43,8 @@ def choose(
     stored = set(connection.scalars(filled))
     if not stored:
         raise StoreError(
-            "The store has no reviews yet; add some with `reviewminer scrape` or `reviewminer import`."
+            f"The store {label} has no reviews yet; add some with `reviewminer scrape` or"
+            " `reviewminer import`."
         )
     names = resolve_sites(sites, stored)
     limit = limit and min(limit, _MOST_ROWS)

@@ -53,7 +53,7 @@ class Store:
     ) -> Selection:
         """Check a command's arguments against the store, and resolve the names of its sites."""
         with self._database.reading() as connection:
-            return choose(connection, sites, *parse_period(since, until), skip, limit)
+            return choose(connection, self._database.label, sites, *parse_period(since, until), skip, limit)
 
     def count(self, selection: Selection, rated: bool = False) -> int:
         with self._database.reading() as connection:

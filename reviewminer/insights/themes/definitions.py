@@ -51,13 +51,16 @@ def read_themes(path: str | Path) -> list[Theme]:
 
 
 def write_themes(themes: Sequence[Theme], path: str | Path) -> None:
+    path = Path(path).expanduser()
+    if path.is_file() and path.suffix.lower() != ".toml":
+        raise UsageError(f"{path} exists and is not a TOML file; give a name that ends in .toml.")
     sections = []
     for theme in themes:
         side = {"side": theme.side} if theme.side else {}
         sections.append(
             "[[theme]]\n" + tomli_w.dumps({"name": theme.label, **side, "phrases": theme.phrases})
         )
-    with atomic_write(Path(path).expanduser()) as file:
+    with atomic_write(path) as file:
         file.write("\n".join(sections).encode())
 
 

@@ -30,6 +30,7 @@ FALSE = ("false", "no", "n", "0", "0.0", "f", "unverified", "not verified", "nei
 _LINK = r"^(?:https?://|www\.)\S+$"
 _NOT_WORDS = rf"(?i){_LINK}|^(?:true|false|[0-9\s.,:/+tz-]+|[0-9a-f-]{{16,}})$"
 _COUNTER = r"^\D{0,12}0*[0-9]{1,6}(?:\.0)?$"
+_LEAST_ID = 10_000
 _DATES_TRIED = 40
 
 
@@ -139,10 +140,12 @@ def are_averages(values: pl.Series) -> bool:
 
 
 def _are_ids(values: pl.Series) -> bool:
-    """Small numbers, with a prefix or without, start again in the next file."""
-    if share(values.str.contains(_COUNTER)) > 0.2 or mean_length(values) < 6:
-        return False
+    """Small numbers, with a prefix or without, start again in the next file, unless high and scattered."""
     numbers = values.str.extract(r"^\D*([0-9]{1,18})$").cast(pl.Int64)
+    if share(values.str.contains(_COUNTER)) > 0.2 or mean_length(values) < 6:
+        steps = numbers.sort().diff().drop_nulls()
+        evenly_spaced = share(steps == 1) > 0.5 or share(steps.diff().drop_nulls() == 0) > 0.5
+        return bool((numbers.fill_null(0) >= _LEAST_ID).all()) and not evenly_spaced
     return not (len(values) > 2 and share(numbers.diff().drop_nulls() == 1) > 0.9)
 
 

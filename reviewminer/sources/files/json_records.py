@@ -1,5 +1,6 @@
 """The reviews within decoded JSON, at any depth, and their keys as columns. Dots join nested keys."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
@@ -17,6 +18,7 @@ Record = dict[str, Any]
 TOO_DEEP = f"nested more than {limits.JSON_DEPTH} levels deep"
 _LIST_ITEMS_READ = 2
 MOST_KEYS = 200
+_DOMAIN = re.compile(r"[\w.-]+\.(?!json)[a-z]{2,}", re.I)
 
 
 def holds_reviews(record: object) -> bool:
@@ -24,7 +26,7 @@ def holds_reviews(record: object) -> bool:
 
 
 def review_list(document: object) -> list[Any]:
-    """Of all the lists in a document, those at the one path that looks most like reviews."""
+    """Of all the lists in a document, those at the path that looks most like reviews, and its equals."""
     found: defaultdict[tuple[str, ...], list[Any]] = defaultdict(list)
 
     def visit(value: object, path: tuple[str, ...], parent: Record, depth: int) -> None:
@@ -57,7 +59,20 @@ def review_list(document: object) -> list[Any]:
         )
 
     visit(document, (), {}, 0)
-    return found[max(found, key=likeness)] if found else []
+    if not found:
+        return []
+    best = max(found, key=likeness)
+    beside = [path for path in found if path[:-1] == best[:-1] and path[-1:] not in ((), ("",))]
+    alike = [path for path in beside if likeness(path)[:2] == likeness(best)[:2]]
+    if best not in alike or len(alike) == 1:
+        return found[best]
+    # A list for each page, shop or verdict. Its key becomes a column.
+    column = "site" if all(_DOMAIN.fullmatch(path[-1]) for path in alike) else "list"
+    return [
+        {column: path[-1]} | item if isinstance(item, dict) else item
+        for path in alike
+        for item in found[path]
+    ]
 
 
 def _context(parent: Record) -> Record:

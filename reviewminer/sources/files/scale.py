@@ -39,6 +39,21 @@ def with_stated_scale(table: Table, column: str) -> str:
     return table.join(f"{column} / {tops[0]}", [column, tops[0]], out_of) if tops else column
 
 
+def check_one_scale(table: Table, column: str, source_column: str) -> None:
+    """For a file read as ten-point: that it does not also hold a five-point platform."""
+    highest: dict[str, float] = {}
+    for frame in table.frames([source_column, column]):
+        for source, value in frame.select(source_column, column).drop_nulls().unique().iter_rows():
+            with suppress(ValueError):
+                if (reading := read_rating(value)) and reading[1] is None:
+                    highest[source] = max(highest.get(source, 0), reading[0])
+    if low := sorted(source for source, number in highest.items() if number <= 5):
+        raise SourceError(
+            f"The ratings in {column!r} go up to 10, but those from {low[0]!r} only to 5; put each"
+            " platform in a file of its own, or give --scale 10 if all are out of 10."
+        )
+
+
 def find_scale(table: Table, column: str) -> Scale:
     """A few high ratings among five-point ones are slips, which reject their rows."""
     if stated := _IN_HEADER.search(column):

@@ -88,7 +88,7 @@ class Stream:
         with suppress(CutShort):  # reported when the rows are read
             sample = next((block for block in self.blocks() if not block.isascii()), sample)
         found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=2 * _BLOCK_BYTES)["encoding"]
-        if found and not found.lower().startswith("utf"):
+        if found and not found.lower().startswith("utf") and not sample.isascii():
             if _PLAINLY_UTF8.search(sample):  # one stray byte would otherwise garble every row
                 raise SourceError(
                     "It mixes UTF-8 with another encoding; give --encoding utf-8 to read its UTF-8 rows."

@@ -7,11 +7,11 @@ import polars as pl
 
 from reviewminer.errors import SourceError
 from reviewminer.reviews.batch import UNKNOWN_SOURCE
-from reviewminer.reviews.dates import AmbiguousDates, is_day_first, year_last_dates
+from reviewminer.reviews.dates import AmbiguousDates, is_day_first, may_be_year_first, year_last_dates
 from reviewminer.sources.files import evidence, vocabulary
 from reviewminer.sources.files.layouts import Layout, layout_of, platform_of
 from reviewminer.sources.files.mapping import choose_columns
-from reviewminer.sources.files.scale import Scale, find_scale, with_stated_scale
+from reviewminer.sources.files.scale import Scale, check_one_scale, find_scale, with_stated_scale
 from reviewminer.sources.files.table import NotReviews, Table
 
 _LINK_NAMES = ({"url"}, {"business", "url"}, {"review", "url"})
@@ -57,6 +57,8 @@ def survey(table: Table, settings: Settings) -> Survey:
     if not (five_points or settings.scale):
         columns["rating"] = with_stated_scale(table, columns["rating"])
     scale = settings.scale or (Scale() if five_points else find_scale(table, columns["rating"]))
+    if scale.best == 10 and not settings.scale and "source" in columns:
+        check_one_scale(table, columns["rating"], columns["source"])
     if scale.best != 5:
         span = "out of" if scale.worst is None else f"from {scale.worst:g} to"
         notes.append(f"Ratings {span} {scale.best:g} were converted to 1 to 5 stars.")
@@ -80,6 +82,11 @@ def _day_first(table: Table, columns: dict[str, str]) -> bool | None:
     if names and (stated := vocabulary.stated_day_first(names[0])) is not None:
         return stated
     dates = [year_last_dates(values) for name in names for values in table.values(name)]
+    if dates and may_be_year_first(pl.concat(dates)):
+        raise SourceError(
+            f"The dates in {names[0]!r} may start with a two-digit year; save them with four-digit years,"
+            " or give --day-first or --month-first if the year comes last."
+        )
     try:
         return is_day_first(pl.concat(dates)) if dates else None
     except AmbiguousDates as error:
