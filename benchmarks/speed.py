@@ -37,8 +37,15 @@ def run(database: Path, folder: Path, jobs: list[str]) -> None:
     slower("`import`", imported, "sqlite3 copying the rows", peer("sqlite_copy", database, empty))
     if "linear" in jobs:
         training = ours("train", "--model", "linear")
-        faster("`train --model linear`", training, "fastText", peer("fasttext_train", database, folder))
-        faster("`classify`", ours("classify"), "fastText", peer("fasttext_predict", database, folder))
+        faster(
+            "`train --model linear`",
+            training,
+            "fastText",
+            peer("fasttext_train", database, folder, repeats=3),
+        )
+        faster(
+            "`classify`", ours("classify"), "fastText", peer("fasttext_predict", database, folder, repeats=3)
+        )
     if "averager" in jobs:
         half = min(250_000, rows // 2)
         both = ours("train", "--model", "averager", "--limit", half)

@@ -10,15 +10,18 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _THREADS = min(os.cpu_count() or 1, 4)  # more would only queue for the lock
+_AHEAD = 12  # enough work to last while the next batch is fetched
 
 
-def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int = _THREADS
+) -> Iterator[Result]:
     """Like `map`: in order, and never far ahead of the consumer, so memory stays bounded."""
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(function, item))
-            if len(running) > 2 * _THREADS:
+            if len(running) > _AHEAD:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -113,7 +113,8 @@ def test_lookup_agrees_with_a_dictionary(entries, asked):
 @given(st.lists(st.lists(st.integers(0, 300), max_size=30), max_size=5))
 def test_once_each_keeps_first_uses(rows):
     keys = np.array([key for row in rows for key in row], np.uint64)
-    kept, bounds = once_each(keys, np.cumsum([0, *map(len, rows)]))
+    distinct, kept, bounds = once_each(keys.copy(), np.cumsum([0, *map(len, rows)]))
+    assert distinct.tolist() == keys[kept].tolist()
     assert [keys[kept[a:b]].tolist() for a, b in pairwise(bounds)] == [
         list(dict.fromkeys(row)) for row in rows
     ]

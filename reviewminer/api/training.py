@@ -17,6 +17,7 @@ from reviewminer.models.metrics import Accuracy
 from reviewminer.models.training.trainer import Settings, train_models
 
 _LONGEST_NGRAM = 8
+_ROWS_A_FETCH = 5_000  # few enough that no worker waits long for the interpreter lock
 _MOST_WORDS = 100_000
 
 
@@ -78,7 +79,7 @@ def train(
         selection = store.select(sites, since=since, until=until, skip=skip, limit=limit)
         if not (rated := store.count(selection, rated=True)):
             raise ModelError("None of those reviews has stars to learn from; choose or import some that do.")
-        frames = store.batches(selection, ["rating", "title", "text"])
+        frames = store.batches(selection, ["rating", "title", "text"], _ROWS_A_FETCH)
         trained = train_models(
             (frame.filter(pl.col("rating").is_not_null()) for frame in frames), rated, kinds, settings
         )

@@ -84,6 +84,7 @@ def run() -> None:
         try:
             app()
         finally:
+            gc.freeze()  # or Python spends a tenth of a second on collecting before it exits
             sys.stdout.flush()
     except ReviewminerError as error:
         log.error("%s", error)

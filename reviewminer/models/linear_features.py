@@ -20,15 +20,15 @@ _NOT_KEY = word_keys(["not"])[0]
 def feature_keys(tokens: Tokens) -> tuple[Keys, Bounds]:
     """Each review's features, once each."""
     keys, _, _, bounds = _features(tokens.keys, tokens.flags, tokens.bounds, _classes(tokens), False)
-    kept, bounds = once_each(keys, bounds)
-    return keys.take(kept), bounds
+    keys, _, bounds = once_each(keys, bounds)
+    return keys, bounds
 
 
 def feature_phrases(tokens: Tokens) -> Phrases:
     """The same, with the words they came from."""
     keys, firsts, lasts, bounds = _features(tokens.keys, tokens.flags, tokens.bounds, _classes(tokens), True)
-    kept, bounds = once_each(keys, bounds)
-    return Phrases(keys[kept], firsts[kept], lasts[kept], bounds)
+    keys, kept, bounds = once_each(keys, bounds)
+    return Phrases(keys, firsts[kept], lasts[kept], bounds)
 
 
 def _classes(tokens: Tokens) -> Flags:

@@ -1,6 +1,7 @@
 """Frames to and from the database. SQLAlchemy writes each statement; the driver alone moves the rows."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import polars as pl
@@ -47,7 +48,7 @@ def fetch(connection: Connection, query: Query) -> pl.DataFrame:
         assert result.cursor is not None
         rows = result.cursor.fetchall()
     return pl.DataFrame(
-        _series(name, [row[position] for row in rows], column)
+        _series(name, list(map(itemgetter(position), rows)), column)
         for position, (name, column) in enumerate(query.selected_columns.items())
     )
 

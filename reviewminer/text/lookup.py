@@ -6,6 +6,7 @@ from reviewminer.arrays import Indices, Keys
 from reviewminer.kernels import kernel
 
 _BLOCK = 256
+_FEW_KEYS = 2_000  # these do not repay building a directory
 
 
 class KeyIndex:
@@ -21,15 +22,16 @@ class KeyIndex:
 
     def find(self, keys: Keys) -> Indices:
         """Each key's position, or -1."""
-        if self._directory is None and len(keys) > 2_000:  # a few keys do not repay building it
-            self._directory = _directory(self.entries, _directory_bits(len(self.entries)))
+        if not len(self.entries):
+            return np.full(len(keys), -1, np.int32)
+        if self._directory is None and len(keys) <= _FEW_KEYS:
+            wanted = keys >> self._payload_bits
+            at = self.entries.searchsorted(wanted << self._payload_bits).clip(max=len(self.entries) - 1)
+            return np.where(self.entries[at] >> self._payload_bits == wanted, at, -1).astype(np.int32)
+        bits = _directory_bits(len(self.entries))
         if self._directory is None:
-            lowest = keys >> self._payload_bits << self._payload_bits
-            return _find(
-                keys, self.entries, self._payload_bits, self.entries.searchsorted(lowest).astype(np.int32)
-            )
-        slots = keys >> np.uint64(64 - _directory_bits(len(self.entries)))
-        return _find(keys, self.entries, self._payload_bits, self._directory.take(slots.view(np.int64)))
+            self._directory = _directory(self.entries, bits)
+        return _find(keys, self.entries, self._payload_bits, self._directory, np.uint64(64 - bits))
 
 
 def _directory_bits(entries: int) -> int:
@@ -50,14 +52,17 @@ def _directory(entries: Keys, bits: int) -> Indices:
 
 
 @kernel
-def _find(keys: Keys, entries: Keys, payload_bits: np.uint64, positions: Indices) -> Indices:
-    """Walk on from each key's starting position."""
-    if len(entries) == 0:
-        return np.full(len(keys), -1, np.int32)
+def _find(
+    keys: Keys, entries: Keys, payload_bits: np.uint64, directory: Indices, shift: np.uint64
+) -> Indices:
+    """Walk on from the first entry that has each key's top bits."""
+    positions = np.empty(len(keys), np.int32)
     last, nearest = np.uint64(len(entries) - 1), np.empty(_BLOCK, np.uint64)
     for start in range(0, len(keys), _BLOCK):
         block, found = keys[start : start + _BLOCK], positions[start : start + _BLOCK]
-        # A loop with no branch lets the processor wait for many cache misses at once.
+        # Loops with no branch let the processor wait for many cache misses at once.
+        for i in range(len(block)):
+            found[i] = directory[block[i] >> shift]
         for i in range(len(block)):
             nearest[i] = entries[min(np.uint64(found[i]), last)]
         for i in range(len(block)):

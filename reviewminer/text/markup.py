@@ -13,6 +13,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,8});", re.I)
 
 def strip_markup(text: str) -> str:
     """Block tags become line breaks, inline tags go, and entities become their characters."""
+    text = text.replace("<br />", "\n")  # by far the commonest tag, and a pattern is slow
     if "<" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
     if "&" in text:

@@ -60,34 +60,36 @@ def _ngrams(
     return keys[:count], firsts[:count], lasts[:count], bounds
 
 
-def once_each(keys: Keys, bounds: Bounds) -> tuple[Indices, Bounds]:
-    """Where each row first has each of its keys, and the bounds of those rows."""
+def once_each(keys: Keys, bounds: Bounds) -> tuple[Keys, Indices, Bounds]:
+    """Each row's first use of each key, where that was, and the new bounds. Overwrites `keys`."""
     longest = int(np.diff(bounds).max(initial=0))
-    return _once_each(keys, bounds, 4 << longest.bit_length())
+    return _once_each(keys, bounds, 8 << longest.bit_length())
 
 
 @kernel
-def _once_each(keys: Keys, bounds: Bounds, slots: int) -> tuple[Indices, Bounds]:
-    # A slot holds a position; one from before this row's start counts as empty.
-    table, wrap = np.full(slots, -1, np.int32), np.uint64(slots - 1)
+def _once_each(keys: Keys, bounds: Bounds, slots: int) -> tuple[Keys, Indices, Bounds]:
+    # A slot holds one more than a kept key's position; any from an earlier row counts as empty.
+    table, wrap, one = np.zeros(slots, np.uint32), np.uint64(slots - 1), np.uint32(1)
     kept, kept_bounds = np.empty(len(keys), np.int32), np.zeros(len(bounds), np.int64)
-    count = 0
+    count = np.uint32(0)
     for row in range(len(bounds) - 1):
-        start = bounds[row]
-        for at in range(start, bounds[row + 1]):
-            slot = keys[at] & wrap
-            while table[slot] >= start and keys[table[slot]] != keys[at]:
+        start, at = count, bounds[row]
+        for key in keys[bounds[row] : bounds[row + 1]]:
+            slot = key & wrap
+            while table[slot] > start and keys[table[slot] - one] != key:
                 slot = (slot + np.uint64(1)) & wrap
-            kept[count] = at
-            count += int(table[slot] < start)
-            table[slot] = at
+            if table[slot] <= start:
+                keys[count], kept[count] = key, at
+                count = np.uint32(count + one)
+                table[slot] = count
+            at += 1
         kept_bounds[row + 1] = count
-    return kept[:count], kept_bounds
+    return keys[:count], kept[:count], kept_bounds
 
 
 def distinct_words(tokens: Tokens, wanted: Mask) -> Phrases:
     """Each review's wanted tokens, once each."""
     positions = np.flatnonzero(wanted).astype(np.int32)
-    kept, bounds = once_each(tokens.keys.take(positions), positions.searchsorted(tokens.bounds))
+    keys, kept, bounds = once_each(tokens.keys.take(positions), positions.searchsorted(tokens.bounds))
     positions = positions.take(kept)
-    return Phrases(tokens.keys.take(positions), positions, positions, bounds)
+    return Phrases(keys, positions, positions, bounds)

@@ -106,7 +106,7 @@ def _scan(
         place = 0 if part % 2 else IN_TITLE
         opens, after_terminator, fingerprint, words = True, False, EMPTY, 0
         while at < end:
-            start, entry = at, int(table[codes[at]])
+            start, entry = at, int(table[codes[np.uint64(at)]])  # unsigned: no check for wrapping
             kind, code = entry & _KIND_MASK, entry >> characters.KIND_BITS
             at += 1
             if characters.IGNORED <= kind <= characters.LINE_BREAK:
@@ -118,7 +118,7 @@ def _scan(
             if kind <= characters.CAPITAL:
                 repeats = 0
                 while at < end:
-                    entry = int(table[codes[at]])
+                    entry = int(table[codes[np.uint64(at)]])
                     if entry & _KIND_MASK > characters.APOSTROPHE:
                         break
                     at += 1
@@ -144,8 +144,9 @@ def _scan(
                 after_terminator = True
             if role:
                 fingerprint, words = join(fingerprint, key), words + 1
-            keys[count], starts[count], ends[count] = key, start, stop
-            flags[count] = role | place | (OPENS_SENTENCE if opens else 0)
+            token = np.uint64(count)
+            keys[token], starts[token], ends[token] = key, start, stop
+            flags[token] = role | place | (OPENS_SENTENCE if opens else 0)
             after_terminator = after_terminator and not opens
             opens = False
             count += 1

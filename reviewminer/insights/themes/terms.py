@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -43,6 +44,7 @@ _UNSTEMMED = frozenset({"friendly", "helpful", "useful", "timely", "lately", "cu
 _BASE_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split(", ") for form in forms.split()}
 _BASE_FORMS |= dict.fromkeys(NEGATORS.replace("'", "").split(), NOT)
 _BASE_FORMS |= dict.fromkeys(_PADDING.split(), "")
+_WORDS_REMEMBERED = 100_000
 _NOT_SPELLED = re.compile(r"[\W_ʼ]")
 _DRAWN_OUT = re.compile(r"(\D)\1\1+")
 
@@ -66,9 +68,14 @@ def is_quantity(word: str) -> bool:
 
 
 def stems_of(words: Sequence[str]) -> list[str]:
-    bases = [_BASE_FORMS.get(word, word) for word in words]
-    stems = snowballstemmer.stemmer("english").stemWords(bases)  # a new one, since threads cannot share
-    return [base if base in _UNSTEMMED else stem for base, stem in zip(bases, stems, strict=True)]
+    return list(map(_stem, words))
+
+
+@lru_cache(_WORDS_REMEMBERED)
+def _stem(word: str) -> str:
+    base = _BASE_FORMS.get(word, word)
+    # A new stemmer each time, since threads cannot share one.
+    return base if base in _UNSTEMMED else str(snowballstemmer.stemmer("english").stemWord(base))
 
 
 def by_stem(lists: Mapping[int, str]) -> dict[str, int]:
@@ -101,6 +108,7 @@ def phrase_terms(phrases: Sequence[str]) -> list[list[int]]:
     ]
 
 
+@lru_cache(_WORDS_REMEMBERED)
 def _spelling(written: str) -> str:
     """One spelling for all the ways of writing a token's key."""
     word = written.lower()

@@ -69,13 +69,18 @@ class Corpus:
             )
             return batch, words, [learner.prepare(batch) for learner in learners]
 
-        columns, read = [], 0
-        for batch, words, prepared in in_parallel(prepare, self._batches(frames)):
+        def add(prepared: tuple[Batch, Any, list[Any]]) -> tuple[Keys, Floats, Bounds]:
+            batch, words, parts = prepared
             word_rows.add(words.keys, words.bounds)
-            for learner, part in zip(learners, prepared, strict=True):
+            for learner, part in zip(learners, parts, strict=True):
                 learner.add(part)
-            columns.append((batch.tokens.fingerprints, batch.ratings, batch.folds))
-            read += len(batch.ratings)
+            return batch.tokens.fingerprints, batch.ratings, batch.folds
+
+        columns, read = [], 0
+        # One thread of its own keeps `add` in order, and leaves this one free to fetch.
+        for added in in_parallel(add, in_parallel(prepare, self._batches(frames)), threads=1):
+            columns.append(added)
+            read += len(added[0])
             progress.info("Read %s of %s reviews", f"{read:,}", f"{expected:,}")
         fingerprints, ratings, folds = map(np.concatenate, zip(*columns, strict=True))
         self._words = word_rows.finish()
@@ -97,8 +102,9 @@ class Corpus:
             else:
                 folds = np.where(chance < self._share, 0, NEVER_KEPT_BACK)
             folds[~is_first | tokens.wordless] = UNUSED
-            # Copied out, since a filtered frame would keep the whole batch's text alive.
-            self._kept_texts += frame.filter(folds < FOLDS).select("title", "text").rows()
+            # Copied out, since part of a frame would keep the whole batch's text alive.
+            kept = np.flatnonzero(folds < FOLDS)
+            self._kept_texts += zip(*(frame[name][kept].to_list() for name in ("title", "text")), strict=True)
             yield Batch(tokens, frame["rating"].to_numpy(), folds)
 
     def without(self, fold: int | None) -> Mask:

@@ -12,7 +12,7 @@ from reviewminer.models.training.spool import Spool
 from reviewminer.parallel import in_parallel
 
 _MOST_KEYS = 1 << 24
-_WINDOW_ENTRIES = 1 << 27
+_WINDOW_ENTRIES = 1 << 25
 
 
 @dataclass(frozen=True)
