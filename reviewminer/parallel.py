@@ -10,7 +10,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _THREADS = min(os.cpu_count() or 1, 4)  # more would only queue for the lock
-_AHEAD = 12  # enough work to last while the next batch is fetched
 
 
 def in_parallel(
@@ -21,7 +20,7 @@ def in_parallel(
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(function, item))
-            if len(running) > _AHEAD:
+            if len(running) > 2 * _THREADS:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
