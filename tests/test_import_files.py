@@ -47,6 +47,7 @@ SAVED_AS = {
     "untidy header": lambda rows: delimited([[f" {name.upper()} " for name in rows[0]], *rows[1:]]),
     "joined files": lambda rows: delimited([*rows[:3], rows[0], *rows[3:]]),
     "totals": lambda rows: delimited([*rows, ["Average", "", "3.25", "", "", ""]]),
+    "totals, label last": lambda rows: delimited([*rows, ["", "", "3.25", "", "", "Average"], [""] * 6]),
     "fenced csv": lambda rows: f"```csv\n{delimited(rows)}```\n",
     "gzip": lambda rows: gzip.compress(delimited(rows).encode()),
     "json lines": json_lines,

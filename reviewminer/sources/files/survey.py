@@ -109,7 +109,7 @@ def _linked_platform(table: Table, columns: dict[str, str]) -> str | None:
 def _totals_line(table: Table, columns: dict[str, str]) -> int | None:
     """A last row of nothing but a label such as "Total" and figures."""
     line, cells = table.last_row()
-    label, *figures = [*cells.values()] or [""]
+    label, *figures = sorted(cells.values(), key=lambda cell: not _TOTALS.fullmatch(cell)) or [""]
     if not (figures and _TOTALS.fullmatch(label) and all(map(_FIGURE.fullmatch, figures))):
         return None
     # "Average" beside whole or half stars is somebody's review.

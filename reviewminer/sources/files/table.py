@@ -132,11 +132,13 @@ class Table:
         return next(self.frames(columns), pl.DataFrame()).drop_nulls()
 
     def last_row(self) -> tuple[int | None, dict[str, str]]:
-        """Its line, and its cells that are not empty."""
+        """The line of the last row that is not empty, and its cells that are not."""
         for chunk in reversed(self._chunks):
-            if len(lines := self._load(chunk[LINE])):
-                cells = {name: self._load(kept)[-1] or "" for name, kept in chunk.items() if name != LINE}
-                return lines[-1], {name: cell.strip() for name, cell in cells.items() if cell.strip()}
+            rows = pl.DataFrame({name: self._load(kept) for name, kept in chunk.items()})
+            for row in rows.reverse().iter_rows(named=True):
+                line = row.pop(LINE)
+                if cells := {name: cell.strip() for name, cell in row.items() if cell and cell.strip()}:
+                    return line, cells
         return None, {}
 
     def close(self) -> None:
