@@ -1,6 +1,8 @@
 """Whole commands beside their peers, on a Kaggle-shaped database.sqlite. Prints a Markdown table."""
 
 import argparse
+import os
+import shutil
 import sqlite3
 import tempfile
 from functools import partial
@@ -21,6 +23,16 @@ def slower(job: str, ours: Cost, name: str, theirs: Cost) -> None:
     print_row(job, ours, name, theirs, f"{ours.seconds / theirs.seconds:.1f} times its time")
 
 
+def importing(path: Path, home: Path) -> Cost:
+    """The median of three, each into an empty store."""
+    costs = []
+    for _ in range(3):
+        shutil.rmtree(home, ignore_errors=True)
+        os.sync()  # or it would pay for writing out the files before it
+        costs.append(measure(REVIEWMINER, "import", path, home=home))
+    return sorted(costs, key=lambda cost: cost.seconds)[1]
+
+
 def run(database: Path, folder: Path, jobs: list[str]) -> None:
     ours = partial(measure, REVIEWMINER, home=folder / "home", repeats=3)
     [(rows, extremes)] = sqlite3.connect(database).execute(
@@ -33,7 +45,7 @@ def run(database: Path, folder: Path, jobs: list[str]) -> None:
     measure(
         PYTHON, "-c", "import reviewminer, sys; reviewminer.Workspace(db=sys.argv[1]).open_store()", empty
     )
-    imported = ours("import", database, repeats=1)
+    imported = importing(database, folder / "home")
     slower("`import`", imported, "sqlite3 copying the rows", peer("sqlite_copy", database, empty))
     if "linear" in jobs:
         training = ours("train", "--model", "linear")
@@ -76,7 +88,7 @@ def run(database: Path, folder: Path, jobs: list[str]) -> None:
     if "formats" in jobs:
         for suffix in ("csv", "jsonl"):
             ours("export", "--output", folder / f"all.{suffix}", repeats=1)
-            cost = ours("import", folder / f"all.{suffix}", home=folder / suffix, repeats=1)
+            cost = importing(folder / f"all.{suffix}", folder / suffix)
             slower(f"`import` of the same rows as {suffix}", cost, "our `import` from sqlite", imported)
     if "start" in jobs:
         imports = measure(PYTHON, "-c", "import numpy, typer", repeats=21)
