@@ -183,3 +183,16 @@ def test_a_store_in_a_read_only_folder_can_be_read():
             finally:
                 os._exit(reviews)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+
+
+def test_a_driver_that_trips_over_ctrl_c_is_still_an_interruption(store, monkeypatch):
+    def trip(*_):
+        try:
+            raise KeyboardInterrupt
+        except KeyboardInterrupt:
+            raise TypeError("an integer is required") from None
+
+    with pytest.raises(KeyboardInterrupt), store.run("import", "test") as run:
+        monkeypatch.setattr("reviewminer.store.bulk._execute_many", trip)
+        run.add(batch(review()))
+    assert store.runs()[0].outcome == Outcome.INTERRUPTED

@@ -106,10 +106,12 @@ class Database:
             with self._engine.connect() as connection:
                 try:
                     yield connection
-                except KeyboardInterrupt:
+                except (KeyboardInterrupt, Exception) as error:
+                    if not _is_interruption(error):
+                        raise
                     if not (self._is_sqlite or connection.closed):
                         connection.invalidate()  # psycopg, stopped in mid-batch, cannot even roll back
-                    raise
+                    raise KeyboardInterrupt from None
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
             # Not chained: the original quotes the statement's values, and perhaps the URL.
             raise self._explain(getattr(error, "orig", error)) from None
@@ -159,6 +161,11 @@ class Database:
 def _engine(url: URL, **options: object) -> Engine:
     # Statements that list thousands of ids are never repeated, and would fill any cache with megabytes.
     return create_engine(url, query_cache_size=0, **options)
+
+
+def _is_interruption(error: BaseException) -> bool:
+    """psycopg can trip over Ctrl-C while it cancels a batch, and raise something else."""
+    return isinstance(error, KeyboardInterrupt) or isinstance(error.__context__, KeyboardInterrupt)
 
 
 def _sqlite_code(error: BaseException | None) -> int:
