@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from timing import PYTHON, REVIEWMINER, Cost, measure, print_header, print_row, warm_up
+from timing import PYTHON, REVIEWMINER, Cost, measure, median, print_header, print_row, warm_up
 
 JOBS = ("linear", "averager", "bayes", "start", "insights", "formats")
 peer = partial(measure, PYTHON, Path(__file__).with_name("peers.py"))
@@ -30,7 +30,7 @@ def importing(path: Path, home: Path) -> Cost:
         shutil.rmtree(home, ignore_errors=True)
         os.sync()  # or it would pay for writing out the files before it
         costs.append(measure(REVIEWMINER, "import", path, home=home))
-    return sorted(costs, key=lambda cost: cost.seconds)[1]
+    return median(costs)
 
 
 def run(database: Path, folder: Path, jobs: list[str]) -> None:

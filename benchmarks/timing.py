@@ -44,7 +44,11 @@ def measure(*command: object, home: Path | None = None, repeats: int = 1) -> Cos
             raise SystemExit(f"{command} failed:\n{tail}")
         megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
         costs.append(Cost(seconds, megabytes, tail.rpartition("\n")[2]))
-    return sorted(costs, key=lambda cost: cost.seconds)[repeats // 2]
+    return median(costs)
+
+
+def median(costs: list[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
 
 
 def warm_up(folder: Path) -> None:

@@ -84,10 +84,11 @@ class Document:
     @property
     def next_url(self) -> str | None:
         links = self.soup.select('link[rel~="next" i][href], a[rel~="next" i][href]')
+        anchors = self.soup.select("a[href]")
         # An unmarked "Next" may as well be the next photo or product, so it must look like paging.
         links += [
             link
-            for link in self.soup.select("a[href]")
+            for link in anchors
             if _PAGE_NUMBER.search(str(link["href"]))
             and (
                 _NEXT_LABEL.fullmatch(str(link.get("aria-label") or link.get_text()).strip()[:40])
@@ -97,7 +98,7 @@ class Document:
         following = str((_page_in(self.url or "") or 1) + 1)
         links += [
             link
-            for link in self.soup.select("a[href]")
+            for link in anchors
             if link.get_text().strip() == following == str(_page_in(str(link["href"])))
         ]
         base = self.soup.select_one("base[href]")

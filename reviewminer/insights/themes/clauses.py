@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reviewminer.arrays import Bounds, Floats, Mask
+from reviewminer.arrays import Bounds, Floats, Mask, row_sums
 from reviewminer.insights.themes import generic
 from reviewminer.insights.themes.definitions import Side
 from reviewminer.models.model import Model
@@ -87,7 +87,7 @@ def _changes_of_mood(tokens: Tokens, model: Model, opens: Mask, pauses: Mask) ->
 def _verdicts(tokens: Tokens, bounds: Bounds) -> Floats:
     """1 for a clause that plainly calls something good, -1 for bad, 0 for neither or with a negator."""
     classes = word_classes(tokens, generic.GOOD, generic.BAD, f"{NEGATORS} if")
-    good, bad, doubt = (np.diff(np.append(0, (classes == at).cumsum())[bounds]) for at in (1, 2, 3))
+    good, bad, doubt = (row_sums(classes == at, bounds) for at in (1, 2, 3))
     return np.where(doubt, 0.0, np.sign(good - bad))
 
 

@@ -35,8 +35,7 @@ class Conversion:
         self._layout = self._survey.layout
         self.sheet, self.cut_short = table.sheet, table.cut_short
         self.columns, self.notes = self._survey.columns, self._survey.notes
-        used = {part for name in self.columns.values() for part in table.parts_of(name)}
-        self.unused = [name for name in table.columns if name not in used]
+        self.unused = table.other_than(self.columns.values())
         self.named_after_file = False
         self._undated = 0
 

@@ -61,9 +61,10 @@ def review_list(document: object) -> list[Any]:
     visit(document, (), {}, 0)
     if not found:
         return []
-    best = max(found, key=likeness)
+    ranks = {path: likeness(path) for path in found}
+    best = max(ranks, key=ranks.__getitem__)
     beside = [path for path in found if path[:-1] == best[:-1] and path[-1:] not in ((), ("",))]
-    alike = [path for path in beside if likeness(path)[:2] == likeness(best)[:2]]
+    alike = [path for path in beside if ranks[path][:2] == ranks[best][:2]]
     if best not in alike or len(alike) == 1:
         return found[best]
     # A list for each page, shop or verdict. Its key becomes a column.

@@ -104,8 +104,7 @@ class _Chooser:
         return self._scores.get(self._chosen.get(field, ""), {}).get(field, 0)
 
     def _free(self) -> list[str]:
-        taken = {part for name in self._chosen.values() for part in self._table.parts_of(name)}
-        return [column for column in self._table.columns if column not in taken]
+        return self._table.other_than(self._chosen.values())
 
     def _best_named(self, field: str) -> list[str]:
         sample = self._table.sample

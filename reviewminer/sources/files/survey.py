@@ -81,14 +81,17 @@ def _day_first(table: Table, columns: dict[str, str]) -> bool | None:
     names = list(dict.fromkeys(columns[field] for field in ("date", "edited") if field in columns))
     if names and (stated := vocabulary.stated_day_first(names[0])) is not None:
         return stated
-    dates = [year_last_dates(values) for name in names for values in table.values(name)]
-    if dates and may_be_year_first(pl.concat(dates)):
+    parts = [year_last_dates(values) for name in names for values in table.values(name)]
+    if not parts:
+        return None
+    dates = pl.concat(parts)
+    if may_be_year_first(dates):
         raise SourceError(
             f"The dates in {names[0]!r} may start with a two-digit year; save them with four-digit years,"
             " or give --day-first or --month-first if the year comes last."
         )
     try:
-        return is_day_first(pl.concat(dates)) if dates else None
+        return is_day_first(dates)
     except AmbiguousDates as error:
         raise SourceError(
             f"Day and month cannot be told apart in {names[0]!r} (as in {error.example!r});"

@@ -99,7 +99,12 @@ class Table:
         self._joined[name] = columns, joiner
         return name
 
-    def parts_of(self, name: str) -> Sequence[str]:
+    def other_than(self, names: Iterable[str]) -> list[str]:
+        """The columns that are neither among these nor joined into one of them."""
+        taken = {part for name in names for part in self._parts_of(name)}
+        return [column for column in self.columns if column not in taken]
+
+    def _parts_of(self, name: str) -> Sequence[str]:
         return self._joined[name][0] if name in self._joined else [name]
 
     def frames(self, columns: Iterable[str]) -> Iterator[pl.DataFrame]:
